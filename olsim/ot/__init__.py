@@ -1,0 +1,1 @@
+"""Optimality Theory itself: ERCs, hierarchies, tableaux, ranking and typology. No I/O."""

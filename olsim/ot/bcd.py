@@ -1,0 +1,96 @@
+"""Biased Constraint Demotion (Prince & Tesar 1999, section 5.2)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from olsim.ot.bits import lowest, members
+from olsim.ot.con import Con
+from olsim.ot.errors import TooLargeError
+from olsim.ot.ranking import Bias, Stage
+
+MAX_GANGS_TRIED = 3_000_000
+
+TieBreak = Callable[[Sequence[int]], int]
+"""Given two or more equally good strata, the one to place."""
+
+
+def bcd(con: Con, tie_break: TieBreak = min) -> Bias:
+    """The bias of full BCD."""
+
+    def bias(stage: Stage, rankable: int) -> int:
+        strata = best_strata(stage, rankable, con)
+        return strata[0] if len(strata) == 1 else tie_break(strata)
+
+    return bias
+
+
+def best_strata(stage: Stage, rankable: int, con: Con) -> list[int]:
+    """Every stratum that BCD could place next. More than one is a tie.
+
+    The paper's search does not end when no set of faithfulness constraints frees a markedness
+    constraint. All the active ones are then placed, as in OTSoft.
+    """
+    if markedness := rankable & con.markedness:  # faithfulness delay
+        return [markedness]
+    if not (active := stage.active(rankable)):  # avoid the inactive
+        return [rankable]
+    gangs = _GangSearch(stage, active).smallest(stage.unranked & con.markedness)
+    if len(gangs) < 2:
+        return gangs or [active]
+    left = [stage.place(gang).exhaust(con.markedness).unranked.bit_count() for gang in gangs]
+    richest = min(left)  # the richest markedness cascade leaves the fewest unranked
+    return [gang for gang, count in zip(gangs, left, strict=True) if count == richest]
+
+
+class _GangSearch:
+    """Finds the smallest sets of faithfulness constraints that free a markedness constraint.
+
+    To free one, a gang needs a W in every row where it has an L: a minimum hitting set.
+    """
+
+    def __init__(self, stage: Stage, active: int) -> None:
+        self.stage, self.active, self.tried = stage, active, 0
+
+    def smallest(self, blocked: int) -> list[int]:
+        table = self.stage.table
+        out_of_reach = ~table.won(self.active)
+        blocks = {table.l[c] & self.stage.rows for c in members(blocked)}
+        blocks = {rows for rows in blocks if not rows & out_of_reach}
+        for size in range(1, self.active.bit_count() + 1 if blocks else 0):
+            if gangs := {g for rows in blocks for g in self._hitting(rows, self.active, size)}:
+                return sorted(gangs)
+        return []
+
+    def _hitting(self, rows: int, allowed: int, size: int) -> Iterator[int]:
+        """The sets of `size` allowed constraints that hit all the rows, given that no fewer do."""
+        self.tried += 1
+        if self.tried > MAX_GANGS_TRIED:
+            raise TooLargeError(
+                f"BCD gave up after trying {MAX_GANGS_TRIED:,} sets of faithfulness constraints; "
+                "rcd and lfcd rank data of any size"
+            )
+        table = self.stage.table
+        if size == 1:
+            yield from [1 << c for c in members(allowed) if rows & table.w[c] == rows]
+            return
+        # Rows that share no W each need a member of their own.
+        needs, rest = [], rows
+        for tier in self._tiers:
+            while found := rest & tier:
+                needs.append(table.ercs[lowest(found)].w & allowed)
+                if not needs[-1] or len(needs) > size:
+                    return
+                rest &= ~table.won(needs[-1])
+        for c in members(min(needs, key=int.bit_count)):
+            allowed ^= 1 << c
+            for others in self._hitting(rows & ~table.w[c], allowed, size - 1):
+                yield others | 1 << c
+
+    @cached_property
+    def _tiers(self) -> list[int]:
+        """The rows, grouped by their number of active Ws, fewest first: these branch least."""
+        tiers = [self.stage.rows]
+        for c in members(self.active):
+            w = self.stage.table.w[c]
+            tiers = [a & ~w | b & w for a, b in zip([*tiers, 0], [0, *tiers], strict=True)]
+        return [tier for tier in tiers if tier]

@@ -1,0 +1,85 @@
+"""Elementary ranking conditions (Prince 2002), singly and as a comparative tableau."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from olsim.ot.bits import members, pack, unpack
+
+
+class Erc(NamedTuple):
+    """Some constraint in `w` must dominate every constraint in `l`."""
+
+    w: int
+    l: int
+
+    def holds(self, hierarchy: Iterable[int]) -> bool:
+        """Whether every refinement of the hierarchy satisfies this ERC."""
+        for stratum in hierarchy:
+            if stratum & self.l:
+                return False
+            if stratum & self.w:
+                break
+        return True
+
+
+class ErcTable:
+    """ERCs stored by column, so that one operation on ints treats every row at once.
+
+    `w[c]` is the set of rows in which constraint `c` prefers the winner, and `l[c]` the set in
+    which it prefers the loser.
+    """
+
+    def __init__(self, w: Sequence[int], l: Sequence[int], size: int) -> None:
+        self.w, self.l, self.size = w, l, size
+        self.rows = (1 << size) - 1
+
+    @classmethod
+    def of(cls, ercs: Iterable[Erc], width: int) -> Self:
+        rows = list(ercs)
+        columns = pack(unpack([w | l << width for w, l in rows], 2 * width).T)
+        table = cls(columns[:width], columns[width:], len(rows))
+        table.ercs = rows
+        return table
+
+    @cached_property
+    def ercs(self) -> list[Erc]:
+        w, l = (pack(unpack(columns, self.size).T) for columns in (self.w, self.l))
+        return list(map(Erc, w, l))
+
+    def __add__(self, other: "ErcTable") -> "ErcTable":
+        """The rows of this table, then those of the other."""
+        if not other.size:
+            return self
+        size = self.size
+        return ErcTable(
+            [a | b << size for a, b in zip(self.w, other.w, strict=True)],
+            [a | b << size for a, b in zip(self.l, other.l, strict=True)],
+            size + other.size,
+        )
+
+    def won(self, constraints: int) -> int:
+        """The rows in which one of these constraints prefers the winner."""
+        rows, w = 0, self.w
+        for c in members(constraints):
+            rows |= w[c]
+        return rows
+
+    def lost(self, constraints: int) -> int:
+        """The rows in which one of these constraints prefers the loser."""
+        rows, l = 0, self.l
+        for c in members(constraints):
+            rows |= l[c]
+        return rows
+
+    def unsatisfied(self, hierarchy: Iterable[int]) -> int:
+        """The rows that some refinement of the hierarchy violates."""
+        failing, undecided, w, l = 0, self.rows, self.w, self.l
+        for stratum in hierarchy:
+            won = lost = 0
+            for c in members(stratum):
+                won |= w[c]
+                lost |= l[c]
+            failing |= undecided & lost
+            undecided &= ~won
+        return failing

@@ -1,0 +1,153 @@
+"""Violation tableaux, and evaluation under a stratified hierarchy."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from olsim.ot.bits import each, members, pack, unpack
+from olsim.ot.erc import Erc, ErcTable
+from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.ranking import Stage
+
+MAX_VIOLATIONS = 1_000_000
+_POOLS_KEPT = 1024
+
+
+class Tableau:
+    """An input and its candidates, whose names are distinct. Candidate `i` is bit `i` of a set.
+
+    `overt` is what can be heard of each candidate, where that is less than its name. A `bare`
+    tableau stands in for an ERC that came with no violations.
+    """
+
+    def __init__(
+        self,
+        input: str,
+        candidates: Sequence[str],
+        violations: ArrayLike,
+        overt: Sequence[str] | None = None,
+        *,
+        bare: bool = False,
+    ) -> None:
+        self.input, self.candidates, self.bare = input, tuple(candidates), bare
+        self.violations: NDArray[np.int32] = np.asarray(violations, np.int32)
+        self.overt = self.candidates if overt is None else tuple(overt)
+        self.all = (1 << len(self.candidates)) - 1
+        self._contests: dict[int, ErcTable] = {}
+        self._pools: dict[int, list[int]] = {}
+
+    @classmethod
+    def of_erc(cls, label: str, erc: Erc, width: int) -> Self:
+        """Two candidates whose comparison is the ERC."""
+        return cls(label, ("winner", "loser"), unpack((erc.l, erc.w), width), bare=True)
+
+    def __repr__(self) -> str:
+        return f"<Tableau /{self.input}/, {len(self.candidates)} candidates>"
+
+    @cached_property
+    def parses(self) -> dict[str, int]:
+        """The candidates that share each overt form."""
+        found: dict[str, int] = {}
+        for candidate, form in enumerate(self.overt):
+            found[form] = found.get(form, 0) | 1 << candidate
+        return found
+
+    @cached_property
+    def twins(self) -> list[int]:
+        """For each candidate, all that have its violations: no ranking tells them apart."""
+        profiles = [row.tobytes() for row in self.violations]
+        groups: dict[bytes, int] = {}
+        for candidate, profile in enumerate(profiles):
+            groups[profile] = groups.get(profile, 0) | 1 << candidate
+        return [groups[profile] for profile in profiles]
+
+    def ercs(self, winner: int) -> ErcTable:
+        """The winner against every candidate, row `i` for candidate `i`."""
+        if winner not in self._contests:
+            self._contests[winner] = comparisons([(self, winner)], self.violations.shape[1])
+        return self._contests[winner]
+
+    def erc(self, winner: int, loser: int) -> Erc:
+        """One row of `ercs`, without the cost of the others."""
+        table, w, l = self.ercs(winner), 0, 0
+        for c, rows in enumerate(table.w):
+            if rows >> loser & 1:
+                w |= 1 << c
+            elif table.l[c] >> loser & 1:
+                l |= 1 << c
+        return Erc(w, l)
+
+    def ladder(self, stratum: int) -> list[int]:
+        """The candidates grouped by their marks pooled over a stratum, fewest marks first."""
+        if (rungs := self._pools.get(stratum)) is None:
+            if len(self._pools) >= _POOLS_KEPT:
+                self._pools.clear()
+            marks = self.violations[:, members(stratum)].sum(axis=1)
+            counts = np.array(sorted(set(marks.tolist())))
+            rungs = self._pools[stratum] = pack(marks == counts[:, None])
+        return rungs
+
+    def most_harmonic(self, hierarchy: Iterable[int], among: int) -> int:
+        """The best of the given candidates, with marks pooled in each stratum."""
+        pools = self._pools
+        for stratum in hierarchy:
+            if not among & among - 1:
+                break
+            for rung in pools.get(stratum) or self.ladder(stratum):
+                if rung & among:
+                    among &= rung
+                    break
+        return among
+
+    def unbeaten(self, winner: int, hierarchy: Hierarchy) -> int:
+        """The rivals at least as harmonic as the winner with marks pooled, its twins aside."""
+        better, level = 0, self.all & ~self.twins[winner]
+        for stratum in hierarchy:
+            for rung in self.ladder(stratum):
+                if rung >> winner & 1:
+                    level &= rung
+                    break
+                better |= level & rung
+        return better | level
+
+    def optima(self, hierarchy: Hierarchy) -> int:
+        """The candidates that win under some refinement of the hierarchy."""
+        alive, pools = self.all, self._pools
+        for depth, stratum in enumerate(hierarchy):
+            agreed = alive
+            for c in members(stratum):
+                for rung in pools.get(1 << c) or self.ladder(1 << c):
+                    if rung & alive:
+                        agreed &= rung
+                        break
+            if not agreed:  # the stratum's constraints conflict, so try each candidate
+                return sum(1 << x for x in each(alive) if self._wins(x, alive, hierarchy[depth:]))
+            alive = agreed
+            if not alive & alive - 1:
+                break
+        return alive
+
+    def _wins(self, candidate: int, rivals: int, hierarchy: Hierarchy) -> bool:
+        stage = Stage(self.ercs(candidate), sum(hierarchy), rivals)
+        for stratum in hierarchy:
+            stage = stage.exhaust(stratum)
+            if stage.unranked & stratum:
+                return False
+        return True
+
+    @cached_property
+    def contenders(self) -> int:
+        """The candidates that win under some ranking. The rest are harmonically bounded."""
+        return self.optima(((1 << self.violations.shape[1]) - 1,))
+
+
+def comparisons(mappings: Iterable[tuple[Tableau, int]], width: int) -> ErcTable:
+    """Each winner against every candidate of its tableau, itself included, in order."""
+    margins = [tableau.violations - tableau.violations[winner] for tableau, winner in mappings]
+    if not margins:
+        return ErcTable.of((), width)
+    columns = np.concatenate(margins).T
+    return ErcTable(pack(columns > 0), pack(columns < 0), columns.shape[1])
