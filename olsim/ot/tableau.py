@@ -130,6 +130,9 @@ class Tableau:
                 break
         return alive
 
+    def best(self, hierarchy: Hierarchy, pooled: bool) -> int:
+        return self.most_harmonic(hierarchy, self.all) if pooled else self.optima(hierarchy)
+
     def _wins(self, candidate: int, rivals: int, hierarchy: Hierarchy) -> bool:
         stage = Stage(self.ercs(candidate), sum(hierarchy), rivals)
         for stratum in hierarchy:

@@ -1,0 +1,51 @@
+"""The command line: argument parsing and printing only."""
+
+import os
+import sys
+from importlib import import_module
+from io import TextIOWrapper
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from olsim.cli import commands
+from olsim.ot.errors import OlsimError
+
+_BAD_INPUT = 2
+
+
+def options(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Simulate online learning in Optimality Theory. Try: olsim run broihier-cycle"""
+    if version:
+        from importlib import metadata
+
+        print(f"olsim {metadata.version('olsim')}")
+
+
+def application() -> typer.Typer:
+    """Each module in `commands` gives the command of its name, as a function `command`."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback(invoke_without_command=True)(options)
+    names = [module.name for module in iter_modules(commands.__path__)]
+    for name in set(names) & set(sys.argv[1:2]) or names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.path.append(os.curdir)  # so that --learner module:Class finds a file in this folder
+    try:
+        application()(prog_name="olsim")
+    except OlsimError as error:
+        print(f"olsim: {error}", file=sys.stderr)
+        sys.exit(_BAD_INPUT)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"olsim: {place}{error.strerror or error}", file=sys.stderr)
+        sys.exit(_BAD_INPUT)

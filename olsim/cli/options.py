@@ -1,0 +1,63 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+DEFAULT_DB = Path("olsim.duckdb")
+
+
+def _diagnostics(level: int) -> int:
+    if level:
+        from olsim.diagnostics import enable
+
+        enable(json_lines=level > 1)
+    return level
+
+
+Scenario = Annotated[
+    str, Argument(help="A bundled scenario (see olsim list), a TOML file, or a data file.")
+]
+RunId = Annotated[int, Argument(help="A run's number in the log.")]
+Db = Annotated[Path, Option("--db", help="The log.", show_default=True)]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
+Learners = Annotated[
+    list[str] | None,
+    Option("--learner", "-l", help="A learner's name, or module:Class. May be repeated."),
+]
+Seed = Annotated[int | None, Option(help="The seed of every random draw.")]
+Target = Annotated[str | None, Option(help='The ranking that speakers have: "A >> B >> C".')]
+Language = Annotated[
+    str | None, Option(help="The language that speakers have, by its name in olsim typology.")
+]
+Faithfulness = Annotated[
+    list[str] | None,
+    Option(
+        "--faithfulness",
+        "-f",
+        help="The faithfulness constraints, if their names do not tell. Repeat it, list several "
+        'with commas, or say "none".',
+    ),
+]
+Sheet = Annotated[str | None, Option(help="The sheet to read, if a workbook has several.")]
+Apriori = Annotated[Path | None, Option(help="Fixed rankings, as OTSoft's a priori matrix.")]
+Distribution = Annotated[
+    Path | None, Option(help="A Praat PairDistribution that gives the outputs heard.")
+]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", help="Any scenario key, as KEY=VALUE: --set ties=pool. May be repeated."),
+]
+Verbose = Annotated[
+    int,
+    Option(
+        "--verbose",
+        "-v",
+        count=True,
+        callback=_diagnostics,
+        show_default=False,
+        help="Diagnostics on stderr. Twice: as JSON lines.",
+    ),
+]

@@ -1,0 +1,50 @@
+"""Printing. Results go to stdout, and users' text is never read as markup."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+    from rich.table import Table
+
+_PIPED_WIDTH = 160
+
+
+@cache
+def console() -> "Console":
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else _PIPED_WIDTH
+    return Console(markup=False, highlight=False, emoji=False, width=width)
+
+
+def show(*things: "RenderableType") -> None:
+    for thing in things:
+        console().print(thing)
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, default=str))
+
+
+def note(sentences: Iterable[str]) -> None:
+    for sentence in sentences:
+        print(f"Note: {sentence}", file=sys.stderr)
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence["RenderableType"]], *, lines: bool = False
+) -> "Table":
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = [Column(Text(name), overflow="fold") for name in header]
+    style = box.HORIZONTALS if lines else box.SIMPLE_HEAD
+    made = Table(*columns, box=style, show_edge=False, pad_edge=False, show_lines=lines)
+    for row in rows:
+        made.add_row(*row)
+    return made

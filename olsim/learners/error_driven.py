@@ -1,0 +1,101 @@
+"""Error detection: the tie policies, the choice of a loser, and Robust Interpretive Parsing."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+from olsim.learners.base import Events, Learner, Options
+from olsim.learners.chance import Chance
+from olsim.learners.events.ranking import Erred, Parsed
+from olsim.learners.state import State
+from olsim.ot.bits import each, lowest
+from olsim.ot.con import Con
+from olsim.ot.data import Datum, Mapping
+from olsim.ot.erc import Erc, ErcTable
+from olsim.ot.errors import OlsimError
+from olsim.ot.ranking import entails
+from olsim.ot.universe import Universe
+
+
+class Error(NamedTuple):
+    """A winner-loser pair that the learner's grammar does not get right."""
+
+    mapping: Mapping
+    loser: int
+    erc: Erc
+
+    @classmethod
+    def of(cls, mapping: Mapping, loser: int) -> "Error":
+        return cls(mapping, loser, mapping.tableau.erc(mapping.winner, loser))
+
+    @property
+    def pair(self) -> str:
+        return self.mapping.pair(self.loser)
+
+    def event(self) -> Erred:
+        tableau, winner = self.mapping
+        if tableau.bare:
+            return Erred(self.pair, None, None, self.erc)
+        names = tableau.candidates
+        return Erred(tableau.input, names[winner], names[self.loser], self.erc)
+
+
+class ErrorDriven(Learner):
+    """A learner that changes only when it errs. Subclasses say how, in `revise`."""
+
+    stores: ClassVar[bool] = False
+    """Whether it keeps ERCs, which the `consistency` tie policy needs."""
+
+    def __init__(self, universe: Universe, options: Options) -> None:
+        super().__init__(universe, options)
+        if options.ties == "consistency" and not self.stores:
+            raise OlsimError("it stores no ERCs, so ties must be 'conflict' or 'pool'")
+
+    @abstractmethod
+    def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
+        """Respond to a datum that is wrong in every reading. There is one error for each."""
+
+    def step(self, state: State, datum: Datum, chance: Chance) -> Events:
+        readings = datum.readings
+        if datum.hidden and self.options.parsing == "rip":
+            readings = (interpret(datum, state.hierarchy),)
+            yield Parsed(readings[0].tableau.candidates[readings[0].winner])
+        errors = []
+        for reading in readings:
+            if not (error := self.error(state, reading, datum.parses)):
+                return
+            errors.append(error)
+        for error in errors:
+            yield error.event()
+        yield from self.revise(state, datum, errors, chance)
+
+    def error(self, state: State, mapping: Mapping, excused: int = 0) -> Error | None:
+        """The most harmonic rival that the tie policy counts as an error, the earliest on a tie.
+
+        The `excused` candidates sound like the winner, so producing one is no error.
+        """
+        tableau, winner = mapping
+        if self.options.ties == "pool":
+            rivals = tableau.unbeaten(winner, state.hierarchy)
+        elif self.options.ties == "conflict":
+            rivals = tableau.ercs(winner).unsatisfied(state.hierarchy)
+        else:
+            known = table_of(state.ercs, self.con) + self.con.fixed_table
+            ercs = mapping.ercs.ercs
+            rivals = sum(1 << x for x in each(tableau.all) if not entails(known, ercs[x]))
+        if rivals := rivals & ~excused:
+            return Error.of(mapping, lowest(tableau.most_harmonic(state.hierarchy, rivals)))
+        return None
+
+
+def interpret(datum: Datum, hierarchy: Iterable[int]) -> Mapping:
+    """Robust Interpretive Parsing (Tesar & Smolensky 1998): the overt form's best parse."""
+    tableau = datum.readings[0].tableau
+    return Mapping(tableau, lowest(tableau.most_harmonic(hierarchy, datum.parses)))
+
+
+@lru_cache(maxsize=256)
+def table_of(store: frozenset[Erc], con: Con) -> ErcTable:
+    """A store as a table, in an order that does not depend on how the store came about."""
+    return ErcTable.of(sorted(store), len(con))

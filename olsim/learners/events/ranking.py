@@ -1,0 +1,141 @@
+"""The events of learning a ranking."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from olsim.learners.events.base import Event
+from olsim.learners.state import State
+from olsim.ot.con import Con
+from olsim.ot.erc import Erc
+from olsim.ot.hierarchy import Hierarchy, moved
+
+
+class Started(Event, frozen=True):
+    table: ClassVar[str] = "started"
+    hierarchy: Hierarchy
+
+    def apply(self, state: State) -> State:
+        return replace(state, hierarchy=self.hierarchy)
+
+    def describe(self, con: Con) -> str:
+        return f"starts from {con.show_hierarchy(self.hierarchy)}"
+
+
+class Parsed(Event, frozen=True):
+    """The learner gave an overt form a full structure."""
+
+    table: ClassVar[str] = "parsed"
+    parse: str
+
+    def describe(self, con: Con) -> str:
+        return f"parses it as {self.parse}"
+
+
+class Erred(Event, frozen=True):
+    """The learner's grammar does not rule out `loser`. For a bare ERC, `input` is its label."""
+
+    table: ClassVar[str] = "erred"
+    input: str
+    winner: str | None
+    loser: str | None
+    erc: Erc
+
+    def describe(self, con: Con) -> str:
+        error = f"error ({self.loser})" if self.loser else "error"
+        return f"{error}: needs {con.show_erc(self.erc)}"
+
+
+class Stored(Event, frozen=True):
+    """An ERC entered the store. `source` names its winner-loser pair, or what else gave it."""
+
+    table: ClassVar[str] = "stored"
+    erc: Erc
+    source: str
+    guessed: bool = False
+
+    def apply(self, state: State) -> State:
+        guesses = state.guesses | {self.erc} if self.guessed else state.guesses
+        return replace(state, ercs=state.ercs | {self.erc}, guesses=guesses)
+
+    def describe(self, con: Con) -> str:
+        return f"stores {con.show_erc(self.erc)}"
+
+
+class Dropped(Event, frozen=True):
+    """An ERC left the store."""
+
+    table: ClassVar[str] = "dropped"
+    erc: Erc
+
+    def apply(self, state: State) -> State:
+        return replace(state, ercs=state.ercs - {self.erc}, guesses=state.guesses - {self.erc})
+
+    def describe(self, con: Con) -> str:
+        return f"drops {con.show_erc(self.erc)}"
+
+
+class Revised(Event, frozen=True):
+    """The hierarchy changed: `before` and `after` always differ."""
+
+    table: ClassVar[str] = "revised"
+    before: Hierarchy
+    after: Hierarchy
+    cause: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, hierarchy=self.after)
+
+    def describe(self, con: Con) -> str:
+        down = moved(self.before, self.after)
+        return f"demotes {con.show(down)}" if down else "merges strata"
+
+
+class Chose(Event, frozen=True):
+    """A random choice: number `chosen`, from 0, of `count`. Only the first few are listed."""
+
+    table: ClassVar[str] = "chose"
+    question: str
+    answer: str
+    alternatives: tuple[str, ...]
+    chosen: int
+    count: int
+
+    def describe(self, con: Con) -> str:
+        return f"draws one of {self.count} for {self.question}: {self.answer}"
+
+
+class Contradicted(Event, frozen=True):
+    """The data contradict each other: no ranking meets these ERCs, though any fewer can be met."""
+
+    table: ClassVar[str] = "contradicted"
+    ercs: tuple[Erc, ...]
+
+    def apply(self, state: State) -> State:
+        return replace(state, halted="inconsistent")
+
+    def describe(self, con: Con) -> str:
+        return "no ranking meets all of: " + "; ".join(map(con.show_erc, self.ercs))
+
+
+class Failed(Event, frozen=True):
+    """The learner stopped with a grammar that is wrong on its data."""
+
+    table: ClassVar[str] = "failed"
+    reason: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, halted="failed")
+
+    def describe(self, con: Con) -> str:
+        return self.reason
+
+
+class Noted(Event, frozen=True):
+    """Something that the user should know, which changes nothing."""
+
+    table: ClassVar[str] = "noted"
+    note: str
+
+    def describe(self, con: Con) -> str:
+        return self.note

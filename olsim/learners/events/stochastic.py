@@ -1,0 +1,23 @@
+"""The events of gradual learning."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from olsim.learners.events.base import Event
+from olsim.learners.state import State
+from olsim.ot.con import Con
+
+
+class Adjusted(Event, frozen=True):
+    """The ranking values, one for each constraint, became these."""
+
+    table: ClassVar[str] = "adjusted"
+    values: tuple[float, ...]
+
+    def apply(self, state: State) -> State:
+        return replace(state, values=self.values)
+
+    def describe(self, con: Con) -> str:
+        ranked = sorted(zip(self.values, con.names, strict=True), key=lambda pair: -pair[0])
+        return "values " + ", ".join(f"{name} {value:.2f}" for value, name in ranked)
