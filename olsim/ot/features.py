@@ -19,7 +19,8 @@ class Bundle(NamedTuple):
     value: int = 0
 
     def matches(self, units: NDArray[np.int64]) -> NDArray[np.bool_]:
-        return np.equal(units & self.mask, self.value)
+        found: NDArray[np.bool_] = units & self.mask == self.value
+        return found
 
 
 @dataclass(frozen=True)

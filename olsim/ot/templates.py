@@ -77,8 +77,8 @@ class Agree:
 
     def __call__(self, shape: Shape, input: Units, outputs: Outputs) -> ArrayLike:
         plus, minus = Bundle(self.feature, self.feature), Bundle(self.feature, 0)
-        clashes = Ban((plus, minus), self.position), Ban((minus, plus), self.position)
-        counts: ArrayLike = np.add(*(clash(shape, input, outputs) for clash in clashes))
+        falls, rises = Ban((plus, minus), self.position), Ban((minus, plus), self.position)
+        counts: ArrayLike = np.add(falls(shape, input, outputs), rises(shape, input, outputs))
         return counts
 
 
