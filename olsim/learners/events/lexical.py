@@ -1,1 +1,182 @@
 """The events of learning a lexicon."""
+
+from typing import ClassVar, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from olsim.learners.events.base import Event
+from olsim.learners.lexicon import Inference, Slot
+from olsim.learners.state import State
+from olsim.ot.con import Con
+from olsim.ot.data import Word
+from olsim.ot.erc import Erc
+
+Phase = Literal["phonotactics", "initial lexicon", "defaults", "induction", "best grammar"]
+Reason = Literal[
+    "non-alternation", "contrast", "default", "search", "single form", "fewest features"
+]
+
+
+class Recorded(Event, frozen=True):
+    """A new word. Each unit of its morphemes has this many `features`."""
+
+    table: ClassVar[str] = "recorded"
+    word: Word
+    features: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, lexicon=state.lexicon.with_word(self.word, self.features))
+
+    def describe(self, con: Con) -> str:
+        return "records the word"
+
+
+class Began(Event, frozen=True):
+    table: ClassVar[str] = "began"
+    opens_step: ClassVar[bool] = True
+    phase: Phase
+
+    def describe(self, con: Con) -> str:
+        return f"turns to {self.phase}"
+
+
+class Tested(Event, frozen=True):
+    """Local lexica were tested against a contrast pair or one word, and the stored ERCs.
+
+    A local lexicon is written as a sign for each of the `unset` features. An `exhaustive` test
+    tries them all, and lists only the consistent ones.
+    """
+
+    table: ClassVar[str] = "tested"
+    opens_step: ClassVar[bool] = True
+    words: tuple[str, ...]
+    unset: tuple[Slot, ...]
+    consistent: tuple[str, ...]
+    inconsistent: tuple[str, ...] = ()
+    exhaustive: bool = True
+
+    @property
+    def count(self) -> int:
+        listed = len(self.consistent) + len(self.inconsistent)
+        return 1 << len(self.unset) if self.exhaustive else listed
+
+    def describe(self, con: Con) -> str:
+        verdict = f"{len(self.consistent)} of {self.count} local lexica fit"
+        return f"tests {' ~ '.join(self.words)}: {verdict}"
+
+
+class Assigned(Event, frozen=True):
+    """A feature was set to "+" or "-", which made the morpheme's whole entry `entry`.
+
+    `source` names the words that set it.
+    """
+
+    table: ClassVar[str] = "assigned"
+    slot: Slot
+    value: str
+    reason: Reason
+    source: str
+    entry: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, lexicon=state.lexicon.with_entry(self.slot.morpheme, self.entry))
+
+    def describe(self, con: Con) -> str:
+        return f"sets {self.slot} to {self.value} ({self.reason})"
+
+
+class Retracted(Event, frozen=True):
+    """A feature that had this `value` is unset again, which leaves the morpheme as `entry`."""
+
+    table: ClassVar[str] = "retracted"
+    slot: Slot
+    value: str
+    cause: str
+    entry: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, lexicon=state.lexicon.with_entry(self.slot.morpheme, self.entry))
+
+    def describe(self, con: Con) -> str:
+        return f"retracts {self.slot} ({self.cause})"
+
+
+class Joinand(NamedTuple):
+    """A consistent local lexicon, written as in `Tested`, and what it needs beyond the store."""
+
+    lexicon: str
+    ercs: tuple[Erc, ...]
+
+
+class Joined(Event, frozen=True):
+    """`ercs` is the join of the `inputs`, each taken with the store, which did not entail `added`.
+
+    A local lexicon is left out if it needs all that another does, for it cannot change the join.
+    """
+
+    table: ClassVar[str] = "joined"
+    words: tuple[str, ...]
+    inputs: tuple[Joinand, ...]
+    ercs: tuple[Erc, ...]
+    added: tuple[Erc, ...]
+
+    def describe(self, con: Con) -> str:
+        sets = f"{len(self.inputs)} set{'s' * (len(self.inputs) > 1)} of ERCs"
+        return f"joins {sets}: {len(self.added) or 'nothing'} new"
+
+
+class Relied(Event, frozen=True):
+    """What was just concluded rests on provisional settings."""
+
+    table: ClassVar[str] = "relied"
+    inference: Inference
+
+    def apply(self, state: State) -> State:
+        held = state.lexicon.inferences | {self.inference}
+        return replace(state, lexicon=state.lexicon._replace(inferences=held))
+
+    def describe(self, con: Con) -> str:
+        return f"relies on {len(self.inference.premises)} provisional settings"
+
+
+class Withdrew(Event, frozen=True):
+    """An inference no longer stands. `Retracted` and `Dropped` then undo what it concluded."""
+
+    table: ClassVar[str] = "withdrew"
+    inference: Inference
+
+    def apply(self, state: State) -> State:
+        held = state.lexicon.inferences - {self.inference}
+        return replace(state, lexicon=state.lexicon._replace(inferences=held))
+
+    def describe(self, con: Con) -> str:
+        return "withdraws an inference"
+
+
+class Supposed(Event, frozen=True):
+    """A search tries a value, as its choice number `depth`, with this many `grammars` in view."""
+
+    table: ClassVar[str] = "supposed"
+    opens_step: ClassVar[bool] = True
+    slot: Slot
+    value: str
+    depth: int
+    grammars: int
+
+    def describe(self, con: Con) -> str:
+        return f"supposes that {self.slot} is {self.value}"
+
+
+class Fitted(Event, frozen=True):
+    """A search found a grammar that gives every word from the present lexicon.
+
+    It has this many forms in its `inventory`, and this many words in its `paradigm`.
+    """
+
+    table: ClassVar[str] = "fitted"
+    ercs: tuple[Erc, ...]
+    inventory: int
+    paradigm: int
+
+    def describe(self, con: Con) -> str:
+        return f"finds a grammar that fits, with an inventory of {self.inventory}"
