@@ -1,0 +1,46 @@
+"""OTSoft's a priori matrix: a filled cell means that its row dominates its column."""
+
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from olsim.formats.assemble import located
+from olsim.formats.cells import unguard
+from olsim.formats.header import Headed
+from olsim.formats.table import Table
+from olsim.ot.con import Con
+from olsim.ot.errors import OlsimError, unknown
+
+_UNFILLED = {"", "0", "-", "false", "no"}
+
+
+def is_apriori(headed: Headed) -> bool:
+    """Whether the table has the same names down its side as along its top."""
+    side, *columns = headed.columns
+    return [row.cells[side] for row in headed.below] == [headed.header.cells[c] for c in columns]
+
+
+def read_apriori(table: Table, con: Con, abbreviations: Sequence[str] = ()) -> Con:
+    """Con with the matrix's rankings fixed. OTSoft writes the constraints' abbreviations here."""
+    known = {
+        normalize("NFC", name): c
+        for names in (abbreviations, con.names)
+        for c, name in enumerate(names)
+        if name
+    }
+
+    def constraint(cell: str) -> int:
+        if (name := normalize("NFC", unguard(cell))) not in known:
+            raise OlsimError(unknown("constraint", name, known))
+        return 1 << known[name]
+
+    headed = Headed.of(table)
+    side, *columns = headed.columns
+    with located(table.place(headed.header)):
+        lower = {column: constraint(headed.header.cells[column]) for column in columns}
+    for row in headed.below:
+        with located(table.place(row)):
+            high = constraint(row.cells[side])
+            filled = {bit for c, bit in lower.items() if row.cells[c].lower() not in _UNFILLED}
+            if filled:
+                con = con.fixing([high, sum(filled)])
+    return con

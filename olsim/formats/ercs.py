@@ -1,0 +1,79 @@
+"""Reading a comparative tableau: labels, then a W, L or e for each constraint."""
+
+from olsim.formats.assemble import constraints, distinct, located
+from olsim.formats.cells import ERC_CELLS, unguard
+from olsim.formats.header import Headed, role
+from olsim.formats.table import Row
+from olsim.ot.dataset import Dataset
+from olsim.ot.erc import Erc
+from olsim.ot.errors import OlsimError
+from olsim.ot.tableau import Tableau
+
+
+def read_ercs(headed: Headed) -> Dataset:
+    table, headings = headed.table, headed.header.cells
+    labels = _label_columns(headed)
+    columns = [
+        column
+        for column in headed.columns[len(labels) :]
+        if headings[column] and (role(headings[column]) != "remark" or _all_cells(headed, column))
+    ]
+    headed.require_names(columns)
+    with located(table.place(headed.header)):
+        header = filter(None, (headed.header, headed.abbreviations))
+        con = constraints(*([unguard(row.cells[c]) for c in columns] for row in header))
+    nameless = [column for column in headed.columns[len(labels) :] if not headings[column]]
+    rows = [row for row in headed.body if row.cells != headings]
+    for row in rows:
+        for column in nameless:
+            if row.cells[column].upper() in ("W", "L"):
+                raise OlsimError(
+                    f"{table.place(row, column)}: '{row.cells[column]}' is in a column that "
+                    f"row {headed.header.number} gives no constraint name"
+                )
+    names = [
+        " ".join(unguard(row.cells[c]) for c in labels if row.cells[c]) or f"E{n}"
+        for n, row in enumerate(rows, 1)
+    ]
+    tableaux = [
+        Tableau.of_erc(label, _erc(headed, row, columns), len(con))
+        for label, row in zip(distinct(names), rows, strict=True)
+    ]
+    return Dataset(con, tuple(tableaux), tuple({"winner": 1.0} for _ in tableaux))
+
+
+def _label_columns(headed: Headed) -> list[int]:
+    """Usually the first. There may be none, or several, such as Input, Winner and Loser."""
+    labels: list[int] = []
+    for column in headed.columns:
+        heading = headed.header.cells[column]
+        if labels:
+            is_label = (role(heading) or not heading) and not _all_cells(headed, column)
+        else:
+            verdicts = {ERC_CELLS.get(cell.lower()) for cell in headed.sample(column)}
+            is_label = role(heading) or not heading or None in verdicts or not verdicts
+        if not is_label:
+            break
+        labels.append(column)
+    return labels
+
+
+def _all_cells(headed: Headed, column: int) -> bool:
+    sample = headed.sample(column)
+    return bool(sample) and all(cell.lower() in ERC_CELLS for cell in sample)
+
+
+def _erc(headed: Headed, row: Row, columns: list[int]) -> Erc:
+    w = l = 0
+    for c, column in enumerate(columns):
+        verdict = ERC_CELLS.get(row.cells[column].lower())
+        if verdict == "W":
+            w |= 1 << c
+        elif verdict == "L":
+            l |= 1 << c
+        elif verdict is None:
+            raise OlsimError(
+                f"{headed.table.place(row, column)} ({headed.header.cells[column]}): "
+                f"'{row.cells[column]}' is not W, L, e or blank"
+            )
+    return Erc(w, l)

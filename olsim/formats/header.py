@@ -1,0 +1,144 @@
+"""Finding a table's header among titles, and telling what kind of table it heads."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from olsim.formats.cells import is_count
+from olsim.formats.table import Row, Table
+from olsim.ot.errors import OlsimError
+
+_TITLE_ROWS = 8
+_ROWS_SAMPLED = 200
+
+_ROLES = {
+    "input": r"inputs?|ur|underlying.*|tableaux?",
+    "candidate": r"(out(put)?|cand(idate)?)s?|sr|surface.*|overt.*",
+    "hidden": r"hr|hidden.*|parses?|full.*|structure",
+    "frequency": r"freq.*|prob(s|abilit.*)?|counts?|tokens?|obs(erved)?|(?-i:[pn])"
+    r"|(is.?)?(opt(imal|imum)?|win(ner)?s?)\??",
+    "label": r"(erc|residue|cand)[\s_]*(#|labels?|names?|id)|ercs?|#|labels?|pairs?|losers?"
+    r"|w(inner)?\s*~\s*l(oser)?",
+    "remark": r"notes?|comments?|remarks?|gloss(es)?",
+}
+_ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()), re.I)
+
+
+def role(heading: str) -> str | None:
+    """What a column holds, if its heading is one of the usual words for that."""
+    match = _ROLE.fullmatch(heading)
+    return match.lastgroup if match else None
+
+
+@dataclass(frozen=True)
+class Headed:
+    """A table split at its header."""
+
+    table: Table
+    header: Row
+    below: list[Row]
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        rows = [row for row in table.rows if not _is_comment(row)]
+        for i, row in enumerate(rows):
+            if any(row.cells[1:]) and not _is_title(row, rows[i + 1 : i + _TITLE_ROWS]):
+                break
+        else:
+            cause = "has no columns; separate them with tabs, commas or semicolons"
+            raise OlsimError(f"{table.name} {cause if rows else 'is empty'}")
+        below = rows[i + 1 :]
+        ends = (n for n, row in enumerate(below) if _ends_tableaux(row))
+        if not (below := below[: next(ends, None)]):
+            raise OlsimError(f"{table.place(row)}: there are no data below this row of names")
+        return cls(table, row, below)
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Those that are not empty throughout."""
+        return [
+            column
+            for column, heading in enumerate(self.header.cells)
+            if heading or any(cells[column] for _, cells in self.below)
+        ]
+
+    @cached_property
+    def abbreviations(self) -> Row | None:
+        """OTSoft's second header row."""
+        cells = self.below[0].cells
+        nameless = not any(cells[column] for column in self.columns[:2])
+        if nameless and not any(map(_is_verdict, cells)):
+            return self.below[0]
+        wide = cells[_reach(self.header)] or all(map(role, filter(None, cells)))
+        return self.below[0] if wide and _is_names(self.below[0]) else None
+
+    @cached_property
+    def body(self) -> list[Row]:
+        return self.below[1:] if self.abbreviations else self.below
+
+    def sample(self, column: int) -> list[str]:
+        """Some of a column's cells that are not blank, a repeated heading aside."""
+        cells = (row.cells[column] for row in self.body[:_ROWS_SAMPLED])
+        return [cell for cell in cells if cell and cell != self.header.cells[column]]
+
+    def holds_text(self, column: int) -> bool:
+        sample = self.sample(column)
+        return 2 * sum(map(is_count, sample)) < len(sample)
+
+    @cached_property
+    def holds_ercs(self) -> bool:
+        counts = sum(is_count(cell) and cell != "0" for cell in self._evidence())
+        return sum(map(_is_verdict, self._evidence())) > counts
+
+    @property
+    def holds_data(self) -> bool:
+        """Whether this looks like tableaux or ERCs at all, and not like a sheet of notes."""
+        cells = list(self._evidence())
+        return 2 * sum(is_count(cell) or _is_verdict(cell) for cell in cells) > len(cells)
+
+    def _evidence(self) -> Iterator[str]:
+        for column in self.columns[1:]:
+            if (heading := self.header.cells[column]) and not role(heading):
+                yield from self.sample(column)
+
+    def require_names(self, constraints: list[int]) -> None:
+        """Refuse a header that is really a first row of data."""
+        names = [self.header.cells[column] for column in constraints]
+        numbered = names and names == [str(n) for n in range(1, len(names) + 1)]
+        if not numbered and all(is_count(name) or _is_verdict(name) for name in names):
+            raise OlsimError(
+                f"{self.table.place(self.header)}: expected a header row that names the constraints"
+            )
+
+
+def _is_verdict(cell: str) -> bool:
+    return cell in {"W", "L", "e", "w", "l"}
+
+
+def _is_names(row: Row) -> bool:
+    return not any(is_count(cell) or _is_verdict(cell) for cell in row.cells if cell)
+
+
+def _reach(row: Row) -> int:
+    return max(column for column, cell in enumerate(row.cells) if cell)
+
+
+def _is_title(row: Row, following: list[Row]) -> bool:
+    """A title is narrower than the header that follows it."""
+    filled = sum(map(bool, row.cells))
+    return any(
+        _reach(other) > _reach(row) and _is_names(other) and sum(map(bool, other.cells)) >= filled
+        for other in following
+    )
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith(("# ", "// ")) and _is_names(row)
+
+
+def _ends_tableaux(row: Row) -> bool:
+    """OT-Help's marker, after which come its settings."""
+    filled = filter(None, row.cells)
+    return next(filled).casefold() == "[end of tableaux]" and next(filled, None) is None

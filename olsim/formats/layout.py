@@ -1,0 +1,99 @@
+"""Which column of a table of violations holds what."""
+
+import re
+from dataclasses import dataclass, field
+
+from olsim.formats.cells import is_hand, pointed
+from olsim.formats.header import Headed, role
+from olsim.ot.errors import OlsimError
+
+
+@dataclass
+class Layout:
+    """Column numbers. With no `input`, each tableau has its own header with the input in it."""
+
+    input: int | None
+    candidate: int
+    hidden: int | None = None
+    frequency: int | None = None
+    hand: int | None = None
+    constraints: list[int] = field(default_factory=list)
+    nameless: list[int] = field(default_factory=list)
+    """Columns among or after the constraints that have no heading."""
+
+
+def find_layout(headed: Headed) -> Layout:
+    """Go by the headings where they are the usual words, and otherwise by OTSoft's order."""
+    headings, place = headed.header.cells, headed.table.place(headed.header)
+    columns = [column for column in headed.columns if not _is_aside(headed, column)]
+    roles = [role(headings[column]) for column in columns[:3]]
+    if "input" in roles and not any(roles[: roles.index("input")]):
+        columns = columns[roles.index("input") :]  # past a column of row numbers
+    found: dict[str, int] = {}
+    while columns and (name := _lead_role(headed, columns[0], found)):
+        found[name] = columns.pop(0)
+    if "candidate" not in found and "input" not in found:
+        raise OlsimError(f"{place}: expected columns of inputs and candidates, then constraints")
+    if "candidate" not in found:
+        found["candidate"] = found.pop("input")
+    if "frequency" not in found and "input" in found and headings[found["candidate"]]:
+        _find_frequency(headed, columns, found)
+    layout = Layout(
+        found.get("input"),
+        found["candidate"],
+        found.get("hidden"),
+        found.get("frequency"),
+        found.get("hand"),
+        constraints=[column for column in columns if headings[column]],
+        nameless=[column for column in columns if not headings[column]],
+    )
+    headed.require_names(layout.constraints)
+    return layout
+
+
+def _is_aside(headed: Headed, column: int) -> bool:
+    """Remarks, and the letters or numbers that label candidates."""
+    heading, sample = headed.header.cells[column], headed.sample(column)
+    if role(heading) == "remark":
+        return not sample or headed.holds_text(column)
+    if column == headed.columns[0] and role(heading) == "label":
+        return True
+    lettered = sample[:2] == ["a.", "b."] and all(re.fullmatch(r"[a-z]\.", s) for s in sample)
+    return lettered and not heading
+
+
+def _lead_role(headed: Headed, column: int, found: dict[str, int]) -> str | None:
+    """The role of the next column from the left, or None if the constraints have begun."""
+    heading, sample = headed.header.cells[column], headed.sample(column)
+    named, text = role(heading), headed.holds_text(column)
+    if sample and all(map(is_hand, sample)):
+        options = ["hand"]
+    elif named in ("input", "candidate", "frequency") or (named == "hidden" and text):
+        options = [named]
+    elif not heading:
+        options = ["input", "candidate", "frequency"]
+        if text and any(not headed.header.cells[c] for c in headed.columns if c == column + 1):
+            options.insert(2, "hidden")
+    else:
+        options = ["input", "candidate"] if text else []
+    if "candidate" in found and named != "input":
+        options = [option for option in options if option != "input"]
+    return next((option for option in options if option not in found), None)
+
+
+def _find_frequency(headed: Headed, columns: list[int], found: dict[str, int]) -> None:
+    """Under a header that names every column, nothing but its name shows which is the frequency."""
+    headings = headed.header.cells
+    for column in columns:
+        if role(headings[column]) == "frequency":
+            columns.remove(column)
+            found["frequency"] = column
+            return
+    if not columns or "hand" in found or any("*" in cell for cell in headed.sample(columns[0])):
+        return
+    if not any(pointed(row.cells[found["candidate"]])[1] for row in headed.body):
+        raise OlsimError(
+            f"{headed.table.place(headed.header, columns[0])}: is '{headings[columns[0]]}' a "
+            "constraint, or does it mark the winners? Name the winners' column Frequency, "
+            "and add an empty one if there is none"
+        )

@@ -1,0 +1,164 @@
+"""Reading data. A file's kind is told from what is in it, not from its name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from olsim.formats import praat
+from olsim.formats.apriori import is_apriori, read_apriori
+from olsim.formats.assemble import examples
+from olsim.formats.cells import unguard
+from olsim.formats.ercs import read_ercs
+from olsim.formats.files import StrPath
+from olsim.formats.header import Headed, role
+from olsim.formats.layout import find_layout
+from olsim.formats.table import Table, is_workbook, memory_table, text_table, workbook_tables
+from olsim.formats.tableaux import read_tableaux
+from olsim.formats.text import decode, read_bytes, read_text
+from olsim.ot.dataset import Dataset
+from olsim.ot.errors import OlsimError
+
+
+def read_dataset(
+    source: object,
+    *,
+    sheet: str | None = None,
+    apriori: StrPath | None = None,
+    distribution: StrPath | None = None,
+) -> Dataset:
+    """Tableaux or ERCs from a file, from rows (lists or dicts), or from a data frame.
+
+    `apriori` is OTSoft's matrix of fixed rankings. `distribution` is a Praat PairDistribution,
+    which replaces whatever winners the source marks.
+    """
+    notes: list[str] = []
+    if isinstance(source, str | PathLike):
+        content = _open(source, sheet, _holds_data, notes)
+    else:
+        content = memory_table(source)
+    abbreviations: list[str] = []
+    if isinstance(content, Table):
+        dataset, abbreviations = _from_table(content)
+    else:
+        grammar, distribution = _praat_pair(content, distribution, notes)
+        dataset = praat.read_grammar(grammar)
+    if distribution is not None:
+        dataset = praat.read_distribution(_scanner(distribution), dataset)
+    if apriori is not None:
+        con = read_apriori(_table(apriori, None), dataset.con, abbreviations)
+        dataset = replace(dataset, con=con)
+    return replace(dataset, notes=(*notes, *dataset.notes))
+
+
+def read_rows(path: StrPath, *, sheet: str | None = None) -> list[tuple[int, list[str]]]:
+    """The rows that are not empty, each with its number, all of one length."""
+    return list(_table(path, sheet).rows)
+
+
+def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
+    """For each language, each input's overt form, from a table with those three columns."""
+    headed = Headed.of(table := _table(path, None))
+    if len(headed.columns) != 3:
+        raise OlsimError(f"{table.place(headed.header)}: expected language, input and overt form")
+    roles = {role(headed.header.cells[column]): column for column in headed.columns}
+    columns = headed.columns
+    if roles.keys() == {None, "input", "candidate"}:
+        columns = [roles[None], roles["input"], roles["candidate"]]
+    elif not any(roles) and headed.header.cells[columns[0]].casefold() != "language":
+        raise OlsimError(f"{table.place(headed.header)}: expected a header: language, input, overt")
+    languages: dict[str, dict[str, str]] = {}
+    for row in headed.below:
+        language, input, form = cells = [unguard(row.cells[column]) for column in columns]
+        if not all(cells):
+            raise OlsimError(f"{table.place(row, columns[cells.index('')])}: the cell is empty")
+        if (earlier := languages.setdefault(language, {}).setdefault(input, form)) != form:
+            raise OlsimError(
+                f"{table.place(row)}: language {language} already has {earlier} for {input}"
+            )
+    return languages
+
+
+def _open(
+    path: StrPath, sheet: str | None, fits: Callable[[Table], bool], notes: list[str]
+) -> Table | praat.Scanner:
+    data, name = read_bytes(path), str(path)
+    if is_workbook(data):
+        return _choose(name, workbook_tables(data, name, sheet), fits, notes)
+    if sheet is not None:
+        raise OlsimError(f"{name} is not a workbook, so it has no sheet '{sheet}'")
+    if data.startswith(b"ooBinaryFile"):
+        raise OlsimError(f"{name} is a binary Praat file; in Praat, use 'Save as text file'")
+    text = decode(data, name)
+    return praat.Scanner(text, name) if praat.is_praat(text) else text_table(text, name)
+
+
+def _table(path: StrPath, sheet: str | None) -> Table:
+    content = _open(path, sheet, lambda table: len(table.rows[0].cells) > 1, [])
+    if not isinstance(content, Table):
+        raise OlsimError(f"{path} is a Praat {content.kind}; expected a table")
+    return content
+
+
+def _choose(
+    name: str, sheets: dict[str, Table], fits: Callable[[Table], bool], notes: list[str]
+) -> Table:
+    """The one sheet that fits. If none does, the longest, so that reading it says what is wrong."""
+    if len(sheets) == 1:
+        return next(iter(sheets.values()))
+    fitting = [title for title, table in sheets.items() if fits(table)]
+    # OTWorkplace derives all its other sheets from the one that it names "*.vt".
+    fitting = [title for title in fitting if title.endswith(".vt")] or fitting
+    if len(fitting) > 1:
+        listed = ", ".join(f"'{title}'" for title in fitting)
+        raise OlsimError(f"{name} has data in several sheets: {listed}; choose one with --sheet")
+    title = fitting[0] if fitting else max(sheets, key=lambda title: len(sheets[title].rows))
+    others = examples(f"'{other}'" for other in sheets if other != title)
+    notes.append(f"{name}: read sheet '{title}', not {others}; --sheet chooses another.")
+    return sheets[title]
+
+
+def _holds_data(table: Table) -> bool:
+    try:
+        headed = Headed.of(table)
+        return headed.holds_data and (headed.holds_ercs or bool(find_layout(headed)))
+    except OlsimError:
+        return False
+
+
+def _from_table(table: Table) -> tuple[Dataset, list[str]]:
+    """The data, and the constraints' abbreviations."""
+    headed = Headed.of(table)
+    if is_apriori(headed):
+        raise OlsimError(
+            f"{table.name} is an a priori matrix; give it with --apriori, beside its tableaux"
+        )
+    dataset = read_ercs(headed) if headed.holds_ercs else read_tableaux(headed)
+    second = headed.abbreviations or headed.header
+    short = dict(zip(map(unguard, headed.header.cells), map(unguard, second.cells), strict=True))
+    return dataset, [short[name] for name in dataset.con.names]
+
+
+def _scanner(path: StrPath) -> praat.Scanner:
+    if not praat.is_praat(text := read_text(path)):
+        raise OlsimError(f'{path} is not a Praat text file, which begins with "ooTextFile"')
+    return praat.Scanner(text, str(path))
+
+
+def _praat_pair(
+    given: praat.Scanner, distribution: StrPath | None, notes: list[str]
+) -> tuple[praat.Scanner, StrPath | None]:
+    """A grammar and its distribution. Either finds the other if they share a name."""
+    path = Path(given.name)
+    if given.kind == "PairDistribution":
+        if not (grammar := path.with_suffix(".OTGrammar")).is_file() or grammar == path:
+            raise OlsimError(
+                f"{path} is a PairDistribution, which has no violations; "
+                f"give its OTGrammar, with --distribution {path}"
+            )
+        notes.append(f"{path}: the tableaux were read from {grammar}.")
+        return _scanner(grammar), distribution or path
+    if distribution is None and (pairs := path.with_suffix(".PairDistribution")).is_file():
+        notes.append(f"{path}: the outputs heard were read from {pairs}.")
+        return given, pairs
+    return given, distribution

@@ -1,0 +1,22 @@
+from functools import cached_property
+
+from olsim.learners.chance import Chance
+from olsim.learners.mrcd import Mrcd
+from olsim.ot.lfcd import generalizations, lfcd
+from olsim.ot.ranking import Bias
+
+
+class Lfcd(Mrcd):
+    """Low Faithfulness Constraint Demotion: MRCD that prefers specific, autonomous faithfulness.
+
+    From Hayes (2004), whose algorithm ranks all the data at once; this one ranks the errors stored
+    so far. It tells which constraint is more specific from the candidates of every input, heard or
+    not. Bare ERCs have no violations, so for them that step is skipped.
+    """
+
+    def bias(self, chance: Chance) -> Bias:
+        return lfcd(self.con, self._general)
+
+    @cached_property
+    def _general(self) -> dict[int, int]:
+        return generalizations(self.con, self.universe.tableaux)
