@@ -1,5 +1,6 @@
 """The events of learning a lexicon."""
 
+from collections.abc import Iterable
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +16,12 @@ Phase = Literal["phonotactics", "initial lexicon", "defaults", "induction", "bes
 Reason = Literal[
     "non-alternation", "contrast", "default", "search", "single form", "fewest features"
 ]
+Ground = Literal["phonotactics", "lexicon", "matched", "mismatched"]
+
+
+def spoken(labels: Iterable[str]) -> str:
+    """Words by their outputs alone, such as "pa.sá ~ tá.sa"."""
+    return " ~ ".join([label.rpartition(" → ")[2] for label in labels])
 
 
 class Recorded(Event, frozen=True):
@@ -40,6 +47,23 @@ class Began(Event, frozen=True):
         return f"turns to {self.phase}"
 
 
+class Mapped(Event, frozen=True):
+    """The ERCs that are stored next are those of this word, with this input.
+
+    The input is the output itself in phonotactics, and otherwise from the lexicon, with any unset
+    features `matched` or `mismatched` to the output.
+    """
+
+    table: ClassVar[str] = "mapped"
+    word: str
+    input: str
+    ground: Ground
+
+    def describe(self, con: Con) -> str:
+        input = "its own input" if self.ground == "phonotactics" else f"from /{self.input}/"
+        return f"takes {spoken([self.word])} as {input}"
+
+
 class Tested(Event, frozen=True):
     """Local lexica were tested against a contrast pair or one word, and the stored ERCs.
 
@@ -62,7 +86,7 @@ class Tested(Event, frozen=True):
 
     def describe(self, con: Con) -> str:
         verdict = f"{len(self.consistent)} of {self.count} local lexica fit"
-        return f"tests {' ~ '.join(self.words)}: {verdict}"
+        return f"tests {spoken(self.words)}: {verdict}"
 
 
 class Assigned(Event, frozen=True):
@@ -136,7 +160,8 @@ class Relied(Event, frozen=True):
         return replace(state, lexicon=state.lexicon._replace(inferences=held))
 
     def describe(self, con: Con) -> str:
-        return f"relies on {len(self.inference.premises)} provisional settings"
+        count = len(self.inference.premises)
+        return f"relies on {count or 'no'} provisional setting{'s' * (count != 1)}"
 
 
 class Withdrew(Event, frozen=True):

@@ -1,0 +1,1 @@
+"""Learners of underlying forms, and the parts that they share."""

@@ -1,0 +1,107 @@
+"""Reasoning about sets of ERCs, remembered, for a lexicon learner asks the same things often."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from threading import Lock
+
+from olsim.ot.bcd import bcd
+from olsim.ot.bits import each
+from olsim.ot.con import Con
+from olsim.ot.data import Mapping
+from olsim.ot.erc import Erc, ErcTable
+from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.join import join
+from olsim.ot.ranking import Stage, rank
+
+_ANSWERS_KEPT = 1 << 16
+
+
+class Conditions:
+    """Every ERC met so far in one table, so that a set of ERCs is one int of rows.
+
+    Rows are numbered as they are met, which depends on earlier runs, so their order must never
+    reach an event. Con's fixed rankings are taken with every set.
+    """
+
+    def __init__(self, con: Con) -> None:
+        self.con, self._lock = con, Lock()
+        self._index: dict[Erc, int] = {}
+        self._ercs: list[Erc] = []
+        self._table = ErcTable([0] * len(con), [0] * len(con), 0)
+        self._fixed = self.rows(con.fixed)
+        remember = lru_cache(_ANSWERS_KEPT)
+        self.of = remember(self._of)
+        self.consistent = remember(self._consistent)
+        self.beyond = remember(self._beyond)
+        self.join = remember(self._join)
+        self.rank = remember(self._rank)
+        self._held_down = remember(self._never_placed)
+
+    def rows(self, ercs: Iterable[Erc]) -> int:
+        index, distinct = self._index, set(ercs)
+        with self._lock:  # a cluster's worker has several threads
+            if new := [erc for erc in distinct if erc not in index]:
+                index.update({erc: row for row, erc in enumerate(new, len(index))})
+                self._ercs += new
+                self._table += ErcTable.of(new, len(self.con))
+        return sum([1 << index[erc] for erc in distinct])
+
+    def ercs(self, rows: int) -> tuple[Erc, ...]:
+        """Strongest first: an ERC comes before those that it entails."""
+        return tuple(sorted([self._ercs[row] for row in each(rows)], key=_weakness))
+
+    def table(self, rows: int) -> ErcTable:
+        return ErcTable.of(self.ercs(rows), len(self.con))
+
+    def basis(self, store: int) -> tuple[Erc, ...]:
+        """The normal form of a consistent store: the same for all stores that say the same."""
+        return self.join(store, frozenset([0]))
+
+    def entails(self, store: int, erc: Erc) -> bool:
+        """For a consistent store."""
+        return not erc.l & ~self._held_down(store, erc.w)
+
+    def holds(self, rows: int, hierarchy: Hierarchy) -> bool:
+        return not rows & self._table.unsatisfied(hierarchy)
+
+    def _of(self, mapping: Mapping) -> int:
+        """The ERCs of a mapping against all its rivals, less any that one other entails."""
+        kept: list[Erc] = []
+        for erc in sorted(set(mapping.ercs.ercs), key=_weakness):
+            if erc.l and all(w & ~erc.w or erc.l & ~l for w, l in kept):
+                kept.append(erc)
+        return self.rows(kept)
+
+    def _consistent(self, rows: int) -> bool:
+        return not self._never_placed(rows, 0)
+
+    def _beyond(self, store: int, rows: int) -> int | None:
+        """The rows that the store does not entail, or None if they contradict it."""
+        if not self.consistent(store | rows):
+            return None
+        return sum([1 << r for r in each(rows & ~store) if not self.entails(store, self._ercs[r])])
+
+    def _join(self, store: int, sets: frozenset[int]) -> tuple[Erc, ...]:
+        """The join of consistent sets, each taken with the store."""
+        joined = join([self.table(self._fixed | store | rows) for rows in sets])
+        assert joined is not None
+        return tuple(sorted(joined, key=_weakness))
+
+    def _rank(self, store: int) -> Hierarchy:
+        """BCD on the basis, so that the result does not depend on how the store came about."""
+        hierarchy = rank(ErcTable.of(self.basis(store), len(self.con)), self.con, bcd(self.con))
+        assert hierarchy
+        return hierarchy
+
+    def _never_placed(self, rows: int, forbidden: int) -> int:
+        return Stage(self._table, self.con.all, self._fixed | rows).exhaust(~forbidden).unranked
+
+
+@lru_cache(maxsize=4)
+def conditions_of(con: Con) -> Conditions:
+    """One table for all the runs of a sweep."""
+    return Conditions(con)
+
+
+def _weakness(erc: Erc) -> tuple[int, int, Erc]:
+    return erc.w.bit_count(), -erc.l.bit_count(), erc
