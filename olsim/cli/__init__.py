@@ -9,26 +9,25 @@ from typing import Annotated
 
 import typer
 
+from olsim import __version__
 from olsim.cli import commands
 from olsim.ot.errors import OlsimError
 
 _BAD_INPUT = 2
 
 
-def options(
+def about(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Simulate online learning in Optimality Theory. Try: olsim run broihier-cycle"""
     if version:
-        from importlib import metadata
-
-        print(f"olsim {metadata.version('olsim')}")
+        print(f"olsim {__version__}")
 
 
 def application() -> typer.Typer:
     """Each module in `commands` gives the command of its name, as a function `command`."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(invoke_without_command=True)(options)
+    app.callback(invoke_without_command=True)(about)
     names = [module.name for module in iter_modules(commands.__path__)]
     for name in set(names) & set(sys.argv[1:2]) or names:
         app.command(name)(import_module(f"{commands.__name__}.{name}").command)

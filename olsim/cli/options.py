@@ -27,6 +27,10 @@ Learners = Annotated[
     list[str] | None,
     Option("--learner", "-l", help="A learner's name, or module:Class. May be repeated."),
 ]
+Learner = Annotated[str, Option("--learner", "-l", help="A learner's name, or module:Class.")]
+Order = Annotated[
+    str | None, Option(help="listed, shuffled (once), reshuffled (each pass) or sampled.")
+]
 Seed = Annotated[int | None, Option(help="The seed of every random draw.")]
 Target = Annotated[str | None, Option(help='The ranking that speakers have: "A >> B >> C".')]
 Language = Annotated[

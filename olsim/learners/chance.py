@@ -24,8 +24,8 @@ class Chance:
         """A number below `count`, given how many draws this step has already made."""
         return 0
 
-    def normals(self, count: int) -> Sequence[float]:
-        """Standard normal deviates for this presentation. Only for gradual learners."""
+    def normals(self, count: int, deviation: float) -> Sequence[float]:
+        """Normal deviates for this presentation. Only for gradual learners."""
         return (0.0,) * count
 
     def pick(self, question: str, options: Sequence[T], show: Callable[[T], str]) -> T:

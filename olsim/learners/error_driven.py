@@ -75,15 +75,13 @@ class ErrorDriven(Learner):
 
         The `excused` candidates sound like the winner, so producing one is no error.
         """
-        tableau, winner = mapping
-        if self.options.ties == "pool":
-            rivals = tableau.unbeaten(winner, state.hierarchy)
-        elif self.options.ties == "conflict":
-            rivals = tableau.ercs(winner).unsatisfied(state.hierarchy)
-        else:
+        tableau, ties = mapping.tableau, self.options.ties
+        if ties == "consistency":
             known = table_of(state.ercs, self.con) + self.con.fixed_table
             ercs = mapping.ercs.ercs
             rivals = sum(1 << x for x in each(tableau.all) if not entails(known, ercs[x]))
+        else:
+            rivals = mapping.rivals(state.hierarchy, ties == "pool")
         if rivals := rivals & ~excused:
             return Error.of(mapping, lowest(tableau.most_harmonic(state.hierarchy, rivals)))
         return None

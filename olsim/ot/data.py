@@ -9,6 +9,7 @@ from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking import consistent, rank
 from olsim.ot.tableau import Tableau, comparisons
 
@@ -24,6 +25,12 @@ class Mapping(NamedTuple):
     @property
     def ercs(self) -> ErcTable:
         return self.tableau.ercs(self.winner)
+
+    def rivals(self, hierarchy: Hierarchy, pooled: bool) -> int:
+        """The candidates that a hierarchy does not rule out, with marks pooled or in conflict."""
+        if pooled:
+            return self.tableau.unbeaten(self.winner, hierarchy)
+        return self.tableau.ercs(self.winner).unsatisfied(hierarchy)
 
     def pair(self, loser: int) -> str:
         """The name of a winner-loser pair."""

@@ -43,15 +43,24 @@ def s_measure(hierarchy: Hierarchy, faithfulness: int) -> int:
     return sum(i * (stratum & faithfulness).bit_count() for i, stratum in enumerate(hierarchy))
 
 
+def offenders(hierarchy: Hierarchy, erc: Erc) -> int:
+    """The Ls that no W dominates."""
+    found = 0
+    for stratum in hierarchy:
+        found |= stratum & erc.l
+        if stratum & erc.w:
+            break
+    return found
+
+
 def demote(hierarchy: Hierarchy, erc: Erc, *, apart: bool = False) -> Hierarchy:
     """Move each L at or above the highest W to just below that W.
 
     They join the stratum that is there, or with `apart` get one of their own. An ERC with no W
     changes nothing.
     """
-    moved = 0
+    moved = offenders(hierarchy, erc)
     for pivot, stratum in enumerate(hierarchy, 1):
-        moved |= stratum & erc.l
         if stratum & erc.w:
             upper, lower = [s & ~moved for s in hierarchy[:pivot]], hierarchy[pivot:]
             if lower and not apart:

@@ -10,10 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from olsim.ot.bits import each, members, pack, unpack
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking import Stage
 
 MAX_VIOLATIONS = 1_000_000
-_POOLS_KEPT = 1024
+_POOLS_KEPT = 4096
 
 
 class Tableau:
@@ -134,11 +133,25 @@ class Tableau:
         return self.most_harmonic(hierarchy, self.all) if pooled else self.optima(hierarchy)
 
     def _wins(self, candidate: int, rivals: int, hierarchy: Hierarchy) -> bool:
-        stage = Stage(self.ercs(candidate), sum(hierarchy), rivals)
+        """RCD within each stratum: place any constraint that no remaining rival does better on."""
+        own = 1 << candidate
         for stratum in hierarchy:
-            stage = stage.exhaust(stratum)
-            if stage.unranked & stratum:
-                return False
+            waiting = [self.ladder(1 << c) for c in members(stratum)]
+            while waiting:
+                blocked = []
+                for ladder in waiting:
+                    for rung in ladder:
+                        if rung & rivals:
+                            break
+                    if rung & own:
+                        rivals &= rung
+                    else:
+                        blocked.append(ladder)
+                if rivals == own:
+                    return True
+                if len(blocked) == len(waiting):
+                    return False
+                waiting = blocked
         return True
 
     @cached_property

@@ -1,6 +1,9 @@
 """Factorial typology, found by ERCs rather than by trying rankings."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from olsim.ot.bits import each, lowest
@@ -77,3 +80,15 @@ def typology(universe: Universe) -> list[Language]:
                 )
         partial = extended
     return [Language(winners, space.ercs(rows)) for winners, rows in partial]
+
+
+def subsets(inventories: Sequence[frozenset[str]]) -> Iterator[tuple[int, int]]:
+    """For each inventory, the set of those equal to it and the set of its proper supersets."""
+    having: dict[str, int] = defaultdict(int)
+    equal: dict[frozenset[str], int] = defaultdict(int)
+    for i, inventory in enumerate(inventories):
+        equal[inventory] |= 1 << i
+        for form in inventory:
+            having[form] |= 1 << i
+    for inventory in inventories:
+        yield equal[inventory], reduce(and_, map(having.__getitem__, inventory)) & ~equal[inventory]

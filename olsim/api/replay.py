@@ -1,0 +1,17 @@
+from olsim.api.results import Snapshot
+from olsim.formats.files import StrPath
+from olsim.log.connection import DEFAULT_DB, open_log
+from olsim.log.reader import read_trajectory
+from olsim.log.verify import first_difference
+
+
+def replay(run_id: int, at: int | None = None, *, db: StrPath = DEFAULT_DB) -> Snapshot:
+    """The learner's state after a step, by default the last, as a fold of the logged events."""
+    with open_log(db) as log:
+        return Snapshot.of(read_trajectory(log, run_id), at)
+
+
+def verify(run_id: int, *, db: StrPath = DEFAULT_DB) -> str | None:
+    """Run the learner again. Return the first way in which it differs from the log, or None."""
+    with open_log(db) as log:
+        return first_difference(log, run_id)

@@ -1,0 +1,90 @@
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Option
+
+from olsim.cli import options
+from olsim.cli.keys import scenario_keys
+from olsim.cli.output import show, show_json, table
+
+if TYPE_CHECKING:
+    from olsim.api.explore import Explored
+
+_SHOWN = 10
+
+
+def command(
+    scenario: options.Scenario,
+    learner: options.Learner,
+    order: Annotated[
+        Literal["sampled", "reshuffled"] | None,
+        Option(help="Default: sampled, unless the scenario's order is reshuffled."),
+    ] = None,
+    witness: Annotated[
+        Path | None, Option("--output", "-o", help="Where to save the way into a trap.")
+    ] = None,
+    force: options.Force = False,
+    target: options.Target = None,
+    language: options.Language = None,
+    faithfulness: options.Faithfulness = None,
+    sheet: options.Sheet = None,
+    apriori: options.Apriori = None,
+    distribution: options.Distribution = None,
+    settings: options.Set = None,
+    db: options.Db = options.DEFAULT_DB,
+    json: options.Json = False,
+    verbose: options.Verbose = 0,
+) -> None:
+    """Walk every state that a learner can reach, for exact probabilities and traps."""
+    from olsim.api.explore import explore
+    from olsim.sim.scenario import Scenario
+
+    keys = scenario_keys(
+        settings,
+        target=target,
+        language=language,
+        faithfulness=faithfulness,
+        sheet=sheet,
+        apriori=apriori,
+        distribution=distribution,
+    )
+    loaded = Scenario.load(scenario, keys)
+    found = explore(loaded, learner, order=order, witness=witness, force=force, db=db)
+    if json:
+        show_json(found.as_dict())
+        return
+    con = loaded.universe.con
+    show(loaded.title, f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
+    _show(found)
+    show(f"\nLogged in {db} as exploration {found.exploration_id}. Next: olsim report")
+
+
+def _show(found: "Explored") -> None:
+    show(f"In {found.order} order, {found.learner} can reach {found.states:,} states.")
+    for outcome, p in found.outcomes.items():
+        show(f"  {'never ends' if outcome == 'exhausted' else outcome}: probability {_exact(p)}")
+    if found.expected_forms is not None:
+        show(f"  A run that converges hears {found.expected_forms:.4g} forms on average.")
+    rows = [
+        [_exact(g["probability"]), g["outcome"], f"{g['hierarchy']}\n{g['lexicon'] or ''}".strip()]
+        for g in found.grammars[:_SHOWN]
+    ]
+    show(
+        "",
+        table(["probability", "outcome", f"final grammar ({len(found.grammars):,} in all)"], rows),
+        "",
+    )
+    if not found.traps:
+        show("There are no traps: it can converge from every state.")
+        return
+    show(f"It cannot converge from {len(found.traps):,} of the states:")
+    show(*(f"  {trap}" for trap in found.traps[:_SHOWN]), *["  …"] * (len(found.traps) > _SHOWN))
+    way = "; ".join(found.witness_forms or ()) or "none, for it starts in one"
+    show(f"The shortest way into such a trap: {way}.", f"To watch it: olsim run {found.witness}")
+
+
+def _exact(p: float) -> str:
+    fraction = Fraction(p).limit_denominator(10_000)
+    simple = fraction.denominator > 1 and abs(fraction - p) < 1e-12
+    return f"{p:.6g}" + f" = {fraction}" * simple

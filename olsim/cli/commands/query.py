@@ -1,0 +1,82 @@
+import csv
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from olsim.cli import options
+from olsim.cli.keys import split
+from olsim.cli.output import note, show, table
+
+_ROWS_SHOWN, _ROWS_FETCHED = 200, 10_000
+
+
+def command(
+    query: Annotated[str, Argument(help="SQL, a named query (see olsim list), or a .sql file.")],
+    parameters: Annotated[
+        list[str] | None,
+        Option("--param", "-p", help="A query's parameter, as NAME=VALUE. May be repeated."),
+    ] = None,
+    format: Annotated[Literal["table", "csv", "json"], Option(help="How to print.")] = "table",
+    db: options.Db = options.DEFAULT_DB,
+    json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
+    verbose: options.Verbose = 0,
+) -> None:
+    """Ask the log a question in SQL. The log is opened read-only."""
+    from olsim.log.connection import open_log
+    from olsim.log.queries import column_names, execute
+
+    with open_log(db) as log, execute(log, query, dict(map(split, parameters or ()))) as cursor:
+        chunks = iter(lambda: cursor.fetchmany(_ROWS_FETCHED), [])
+        printer = _PRINTERS["json" if json else format]
+        printer(column_names(cursor), (row for chunk in chunks for row in chunk))
+
+
+def _table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    show(table(names, ([_cell(value) for value in row] for row in islice(rows, _ROWS_SHOWN))))
+    if next(rows, None):
+        note([f"these are the first {_ROWS_SHOWN} rows; --format csv prints them all."])
+
+
+def _csv(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    from olsim.formats.spreadsheet import as_text
+
+    def field(value: Any) -> Any:
+        if isinstance(value, list | dict):
+            return _dumps(value)
+        return as_text(value) if isinstance(value, str) else value
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(field, names))
+    writer.writerows(map(field, row) for row in rows)
+
+
+def _json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    before = "["
+    for row in rows:
+        sys.stdout.write(before + _dumps(dict(zip(names, row, strict=True))))
+        before = ",\n "
+    print("[]" if before == "[" else "]")
+
+
+def _dumps(value: object) -> str:
+    import msgspec
+
+    return msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode(value).decode()
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return (" | " if value and isinstance(value[0], list) else ", ").join(map(_cell, value))
+    return (
+        ""
+        if value is None
+        else f"{value:.4g}"
+        if isinstance(value, float) and abs(value) < 1000
+        else str(value)
+    )
+
+
+_PRINTERS = {"table": _table, "csv": _csv, "json": _json}

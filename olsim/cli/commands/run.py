@@ -1,0 +1,82 @@
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from olsim.cli import options
+from olsim.cli.keys import scenario_keys
+from olsim.cli.output import note, show, show_json
+
+if TYPE_CHECKING:
+    from olsim.api.results import Run
+    from olsim.sim.scenario import Scenario
+
+_NOTES = 5
+
+
+def command(
+    scenario: options.Scenario,
+    learners: options.Learners = None,
+    seed: options.Seed = None,
+    target: options.Target = None,
+    language: options.Language = None,
+    order: options.Order = None,
+    index: Annotated[int, Option(help="Which of the seed's runs, as a sweep numbers them.")] = 0,
+    faithfulness: options.Faithfulness = None,
+    sheet: options.Sheet = None,
+    apriori: options.Apriori = None,
+    distribution: options.Distribution = None,
+    settings: options.Set = None,
+    whole: Annotated[bool, Option("--all", help="Do not shorten the trajectory.")] = False,
+    db: options.Db = options.DEFAULT_DB,
+    json: options.Json = False,
+    verbose: options.Verbose = 0,
+) -> None:
+    """Run learners on a scenario, show them side by side, and log every event."""
+    from olsim.api.run import run
+    from olsim.sim.scenario import Scenario
+
+    keys = scenario_keys(
+        settings,
+        seed=seed,
+        target=target,
+        language=language,
+        order=order,
+        faithfulness=faithfulness,
+        sheet=sheet,
+        apriori=apriori,
+        distribution=distribution,
+    )
+    loaded = Scenario.load(scenario, keys)
+    runs = run(loaded, learners or (), db=db, index=index)
+    con, notes = loaded.universe.con, loaded.notes + loaded.warnings()
+    if json:
+        faithful = con.named(con.faithfulness)
+        show_json({"runs": [r.as_dict() for r in runs], "faithfulness": faithful, "notes": notes})
+        return
+    _show(loaded, runs, whole)
+    note(notes if whole else notes[:_NOTES])
+    if not whole and len(notes) > _NOTES:
+        note([f"and {len(notes) - _NOTES:,} more; --all shows them."])
+    show(f"\nLogged in {db}. Next: olsim replay {runs[0].run_id}, query trajectory, or report")
+
+
+def _show(scenario: "Scenario", runs: "list[Run]", whole: bool) -> None:
+    from rich.text import Text
+
+    from olsim.cli.timeline import show_hierarchy, show_timeline
+    from olsim.log.connection import open_log
+    from olsim.log.reader import read_trajectory
+    from olsim.log.verdict import verdict
+
+    con = scenario.universe.con
+    with open_log(runs[0].db) as log:
+        trajectories = [read_trajectory(log, run.run_id) for run in runs]
+    show(Text(scenario.title, "bold"), *filter(None, [scenario.about]))
+    show(f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
+    show_timeline(trajectories, whole=whole)
+    for run, trajectory in zip(runs, trajectories, strict=True):
+        said = Text(verdict(trajectory))
+        said.stylize("bold", 0, len(run.learner))
+        show(said, Text("  ") + show_hierarchy(tuple(map(con.mask, run.hierarchy)), con))
+        if run.lexicon:
+            show(f"  {run.lexicon}")

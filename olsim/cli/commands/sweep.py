@@ -1,0 +1,100 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from typer import Option
+
+from olsim.cli import options
+from olsim.cli.keys import parse_values, scenario_keys, split
+from olsim.cli.output import note, show, show_json
+
+
+def command(
+    scenario: options.Scenario,
+    learners: options.Learners = None,
+    orders: Annotated[
+        str | None,
+        Option(help="How many random orders, or 'all'. Default: 1000, or 1 with --languages."),
+    ] = None,
+    languages: Annotated[str | None, Option(help="'all', or names with commas between.")] = None,
+    vary: Annotated[
+        list[str] | None,
+        Option(help="A scenario key and its values: --vary noise=0,0.1. May be repeated."),
+    ] = None,
+    summary_only: Annotated[
+        bool, Option("--summary-only", help="Log a row a run; replay rebuilds any from its seed.")
+    ] = False,
+    jobs: Annotated[
+        int | None, Option(min=1, help="Processes to use. Default: every core.")
+    ] = None,
+    cluster: Annotated[str | None, Option(help="The address of a dask scheduler.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Finish this sweep in the log.")] = False,
+    seed: options.Seed = None,
+    target: options.Target = None,
+    order: options.Order = None,
+    faithfulness: options.Faithfulness = None,
+    sheet: options.Sheet = None,
+    apriori: options.Apriori = None,
+    distribution: options.Distribution = None,
+    settings: options.Set = None,
+    db: options.Db = options.DEFAULT_DB,
+    json: options.Json = False,
+    verbose: options.Verbose = 0,
+) -> None:
+    """Run learners over many orders, languages and settings, and compare them."""
+    from olsim.api.sweep import sweep
+    from olsim.cli.sweep_summary import show_summaries
+    from olsim.sim.scenario import Scenario
+
+    keys = scenario_keys(
+        settings,
+        seed=seed,
+        target=target,
+        order=order,
+        faithfulness=faithfulness,
+        sheet=sheet,
+        apriori=apriori,
+        distribution=distribution,
+    )
+    loaded = Scenario.load(scenario, keys)
+    with _progress_bar() as progress:
+        found = sweep(
+            loaded,
+            learners or (),
+            orders=orders,
+            languages=None if languages is None else [x.strip() for x in languages.split(",")],
+            vary={key: parse_values(text) for key, text in map(split, vary or ())},
+            summary_only=summary_only,
+            jobs=jobs,
+            cluster=cluster,
+            resume=resume,
+            db=db,
+            progress=progress,
+        )
+    con = loaded.universe.con
+    if json:
+        show_json(found.as_dict() | {"faithfulness": con.named(con.faithfulness)})
+        return
+    show(loaded.title, f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
+    show_summaries(found.learners, sampled=orders != "all")
+    note(loaded.notes)
+    show(f"Logged in {db} as experiment {found.experiment_id}. Next: olsim replay, or report")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    hidden = not sys.stderr.isatty()
+    try:
+        with Progress(
+            *columns, console=Console(stderr=True), transient=True, disable=hidden
+        ) as bar:
+            task = bar.add_task("runs", total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+    except KeyboardInterrupt:
+        note(["stopped. The finished runs are in the log; add --resume to do the rest."])
+        raise

@@ -1,0 +1,33 @@
+"""Options that set a scenario's keys."""
+
+import tomllib
+from typing import Any
+
+from olsim.ot.errors import OlsimError
+
+
+def scenario_keys(settings: list[str] | None, **options: object) -> dict[str, Any]:
+    """The keys from --set and from the named options that were given."""
+    given = {key: value for key, value in options.items() if value is not None}
+    return given | {key: parse_value(text) for key, text in map(split, settings or ())}
+
+
+def split(setting: str) -> tuple[str, str]:
+    key, equals, text = setting.partition("=")
+    if not equals or not key.strip():
+        raise OlsimError(f"cannot read '{setting}'; write it as KEY=VALUE")
+    return key.strip(), text.strip()
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, or else plain text, so that words need no quotes."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text
+
+
+def parse_values(text: str) -> list[Any]:
+    """A TOML list, or values with commas between."""
+    values = parse_value(text)
+    return values if isinstance(values, list) else [parse_value(v.strip()) for v in text.split(",")]

@@ -1,0 +1,89 @@
+"""Learners side by side, step by step."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from olsim.cli.output import console, show, table
+from olsim.learners.events import Event
+from olsim.learners.events.ranking import Erred, Revised, Started, Stored
+from olsim.log.trajectory import Trajectory
+from olsim.log.verdict import counted, eventful
+from olsim.ot.bits import members
+from olsim.ot.con import Con
+from olsim.ot.hierarchy import Hierarchy, moved, r_measure
+
+_HEAD, _TAIL, _EVENTS = 14, 6, 8
+_NARROWEST_COLUMN, _MARGIN = 19, 20
+
+
+def show_timeline(trajectories: Sequence[Trajectory], *, whole: bool) -> None:
+    """Learners that heard different data, or that do not fit across, get tables of their own."""
+    across = max(1, (console().width - _MARGIN) // _NARROWEST_COLUMN)
+    groups: dict[tuple[str, ...], list[Trajectory]] = {}
+    for trajectory in trajectories:
+        groups.setdefault(tuple(trajectory.forms), []).append(trajectory)
+    for group in groups.values():
+        tables = -(-len(group) // across)
+        size = -(-len(group) // tables)
+        for i in range(0, len(group), size):
+            _show_table(group[i : i + size], whole)
+
+
+def show_hierarchy(hierarchy: Hierarchy, con: Con, lowered: int = 0) -> Text:
+    """With faithfulness in italics, what just moved underlined, and the r-measure."""
+    text = Text(con.show_hierarchy(hierarchy), "bold")
+    at = 0
+    for c in (c for stratum in hierarchy for c in members(stratum)):
+        at = text.plain.index(con.names[c], at)
+        styles = ["italic"] * (con.faithfulness >> c & 1) + ["underline"] * (lowered >> c & 1)
+        text.stylize(" ".join(styles), at, at := at + len(con.names[c]))
+    return text.append(f"  r={r_measure(hierarchy, con.faithfulness)}", "not bold dim")
+
+
+def event_lines(events: Sequence[Event], con: Con, *, whole: bool) -> Iterator[Text]:
+    lines: list[Text] = []
+    errors = {event.erc for event in events if isinstance(event, Erred)}
+    for event in events:
+        if isinstance(event, Started):
+            lines.append(show_hierarchy(event.hierarchy, con))
+        elif not (isinstance(event, Stored) and event.erc in errors):  # the error says it all
+            lines.append(Text(event.describe(con), "red" if isinstance(event, Erred) else ""))
+        if isinstance(event, Revised):
+            lines.append(show_hierarchy(event.after, con, moved(event.before, event.after)))
+    if not whole and len(lines) > _EVENTS + 1:
+        half = _EVENTS // 2
+        lines[half:-half] = [Text(f"… {len(lines) - _EVENTS:,} more", "dim")]
+    return iter(lines)
+
+
+def _show_table(group: Sequence[Trajectory], whole: bool) -> None:
+    numbers = sorted({n for t in group for n in (*eventful(t), t.last)})
+    rows = [_row(group, n, whole) for n in (numbers if whole else numbers[:_HEAD])]
+    if not whole:
+        rest = numbers[_HEAD:]
+        if len(rest) > _TAIL + 1:
+            skipped = f"{counted(len(rest) - _TAIL, 'more step')} with events; --all shows them"
+            rows.append([Text("…"), Text(""), Text(skipped, "dim")])
+            rest = rest[-_TAIL:]
+        rows += [_row(group, n, whole) for n in rest]
+    header = ["step", "heard", *(f"{t.run['learner']} (run {t.run['run_id']})" for t in group)]
+    made = table(header, rows, lines=True)
+    made.columns[0].no_wrap = True
+    show(made, "")
+
+
+def _row(group: Sequence[Trajectory], number: int, whole: bool) -> list[Text]:
+    heard, cells = Text(), []
+    for trajectory in group:
+        lines: list[Text] = []
+        if number <= trajectory.last:
+            step = trajectory.step(number)
+            lines += event_lines(step.events, trajectory.con, whole=whole)
+            if step.form:
+                speaker = f"\n({step.speaker})" * (len(trajectory.speakers) > 1)
+                heard = Text.assemble(step.form, (speaker, "dim"))
+            if number == trajectory.last:
+                lines.append(Text(f"■ {trajectory.run['outcome']}", "bold"))
+        cells.append(Text("\n").join(lines or [Text("ok" * (number < trajectory.last), "dim")]))
+    return [Text(str(number)), heard, *cells]

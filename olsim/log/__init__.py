@@ -1,0 +1,1 @@
+"""The DuckDB log: its schema, writing it, replaying it and querying it."""

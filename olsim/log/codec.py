@@ -1,0 +1,132 @@
+"""How the fields of events become typed, readable columns, and back."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from types import NoneType, UnionType
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+import msgspec
+
+from olsim.learners.events import Event
+from olsim.learners.events.ranking import Revised
+from olsim.ot.con import Con
+from olsim.ot.erc import Erc
+from olsim.ot.hierarchy import Constraints, Hierarchy, moved, r_measure, s_measure
+
+_PLAIN = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR", bool: "BOOLEAN"}
+
+DERIVED: dict[type, dict[str, tuple[Any, Callable[[Any], Any]]]] = {
+    Revised: {"demoted": (Constraints, lambda event: moved(event.before, event.after))}
+}
+"""Columns that follow from an event's fields, but that SQL would be hard put to work out."""
+
+
+class Column(NamedTuple):
+    """An SQL type, and the conversions between a value and its JSON."""
+
+    sql: str
+    encode: Callable[[Any], Any]
+    decode: Callable[[Any], Any]
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+@cache
+def fields(kind: type) -> dict[str, Any]:
+    hints = get_type_hints(kind, include_extras=True)
+    names = kind.__struct_fields__ if issubclass(kind, Event) else hints
+    return {name: hints[name] for name in names}
+
+
+class Codec:
+    """Stores sets of constraints under their names."""
+
+    def __init__(self, con: Con) -> None:
+        self.con = con
+        self._columns: dict[Any, Column] = {
+            Constraints: Column("VARCHAR[]", con.named, con.mask),
+            Erc: Column(
+                'STRUCT("text" VARCHAR, w VARCHAR[], l VARCHAR[])',
+                _encoded_once(self._erc),
+                lambda erc: Erc(con.mask(erc["w"]), con.mask(erc["l"])),
+            ),
+            Hierarchy: Column(
+                'STRUCT("text" VARCHAR, strata VARCHAR[][], r_measure BIGINT, s_measure BIGINT)',
+                _encoded_once(self._hierarchy),
+                lambda hierarchy: tuple(map(con.mask, hierarchy["strata"])),
+            ),
+        }
+
+    def column(self, kind: Any) -> Column:
+        if kind not in self._columns:
+            self._columns[kind] = self._derive(kind)
+        return self._columns[kind]
+
+    def columns(self, kind: type) -> dict[str, str]:
+        """The SQL type of each column of a record."""
+        derived = {name: hint for name, (hint, _) in DERIVED.get(kind, {}).items()}
+        return {name: self.column(hint).sql for name, hint in (fields(kind) | derived).items()}
+
+    def _derive(self, kind: Any) -> Column:
+        origin, arguments = get_origin(kind), get_args(kind)
+        if kind in _PLAIN or origin is Literal:
+            return Column(_PLAIN.get(kind, "VARCHAR"), _same, _same)
+        if origin in (UnionType, Union):
+            (inner,) = (self.column(a) for a in arguments if a is not NoneType)
+            return Column(inner.sql, _optional(inner.encode), _optional(inner.decode))
+        if origin is tuple:
+            item = self.column(arguments[0])
+            return Column(
+                f"{item.sql}[]",
+                _same if item.encode is _same else lambda items: list(map(item.encode, items)),
+                lambda items: tuple(map(item.decode, items)),
+            )
+        return self._record(kind)
+
+    def _record(self, kind: Any) -> Column:
+        parts = {name: self.column(hint) for name, hint in fields(kind).items()}
+        encoders = [(name, part.encode) for name, part in parts.items()]
+        derived = [(n, self.column(h).encode, f) for n, (h, f) in DERIVED.get(kind, {}).items()]
+
+        def encode(record: Any) -> dict[str, Any]:
+            row = {name: convert(getattr(record, name)) for name, convert in encoders}
+            for name, convert, derive in derived:
+                row[name] = convert(derive(record))
+            return row
+
+        def decode(row: dict[str, Any]) -> Any:
+            return kind(*(part.decode(row[name]) for name, part in parts.items()))
+
+        return Column(f"STRUCT({declare(self.columns(kind))})", encode, decode)
+
+    def _erc(self, erc: Erc) -> object:
+        con = self.con
+        return {"text": con.show_erc(erc), "w": con.named(erc.w), "l": con.named(erc.l)}
+
+    def _hierarchy(self, hierarchy: Hierarchy) -> object:
+        con = self.con
+        return {
+            "text": con.show_hierarchy(hierarchy),
+            "strata": con.strata(hierarchy),
+            "r_measure": r_measure(hierarchy, con.faithfulness),
+            "s_measure": s_measure(hierarchy, con.faithfulness),
+        }
+
+
+@lru_cache(maxsize=4)
+def codec(con: Con) -> Codec:
+    return Codec(con)
+
+
+def declare(columns: dict[str, str]) -> str:
+    return ", ".join(f'"{name}" {sql}' for name, sql in columns.items())
+
+
+def _encoded_once(plain: Callable[[Any], object]) -> Callable[[Any], msgspec.Raw]:
+    return lru_cache(maxsize=1 << 14)(lambda value: msgspec.Raw(msgspec.json.encode(plain(value))))
+
+
+def _optional(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return _same if convert is _same else lambda value: None if value is None else convert(value)

@@ -1,0 +1,40 @@
+"""Logging an exploration."""
+
+from olsim.log.codec import codec
+from olsim.log.connection import Connection, transaction
+from olsim.log.packing import as_objects
+from olsim.log.writer import insert_objects
+from olsim.sim.exploration import Edge, Exploration, ExploredState
+from olsim.sim.plan import Plan
+
+
+def write_exploration(connection: Connection, plan: Plan, found: Exploration) -> int:
+    """Append the exploration of a plan's one condition, and return its id."""
+    (cell,), (condition,), con = plan.cells, plan.conditions, plan.scenario.universe.con
+    latest = "SELECT coalesce(max(exploration_id), 0) FROM log_explorations"
+    key = {"exploration_id": connection.execute(latest).fetchall()[0][0] + 1}
+    summary = {
+        "scenario": plan.scenario.name,
+        "title": plan.scenario.title,
+        "document": plan.document.decode(),
+        "constraints": con.names,
+        "faithfulness": con.named(con.faithfulness),
+        "learner": cell.learner,
+        "data_order": condition.order,
+        "data_consistent": condition.community.consistent,
+        "states": len(found.states),
+        "traps": sum(state.trap for state in found.states),
+        "p_converge": found.p_converge,
+        "expected_forms": found.expected_forms,
+        "witness": found.witness and found.witness.forms,
+    }
+    state, edge = (codec(con).column(kind).encode for kind in (ExploredState, Edge))
+    tables = {
+        "log_explorations": [summary],
+        "log_explored_states": [{"state": i} | state(s) for i, s in enumerate(found.states)],
+        "log_explored_edges": list(map(edge, found.edges)),
+    }
+    with transaction(connection):
+        for table, rows in tables.items():
+            insert_objects(connection, table, [as_objects([key | row for row in rows])])
+    return int(key["exploration_id"])

@@ -1,0 +1,72 @@
+"""From simulated runs to rows for the log's tables. Workers do this, to spare the one writer."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from olsim.log.codec import codec
+from olsim.log.schema import table_of
+from olsim.sim.batches import Piece
+from olsim.sim.runs import Runs
+from olsim.sim.score import Score
+from olsim.sim.simulator import Simulator
+
+Columns = dict[str, NDArray[Any]]
+
+
+class Rows(NamedTuple):
+    """For each table: plain rows as columns, nested ones as JSON objects joined by commas."""
+
+    runs: int
+    columns: dict[str, Columns]
+    objects: dict[str, bytes]
+
+
+@dataclass(frozen=True)
+class Packer:
+    first_condition_id: int
+    first_run_ids: tuple[int, ...]
+    """For each cell of the plan."""
+
+    def __call__(self, piece: Piece, runs: Runs, simulator: Simulator) -> Rows:
+        first = self.first_run_ids[piece.cell] + piece.start
+        # Reactions and scores are numbered from the piece's first run, so no two pieces clash.
+        base, names = first << 28, codec(simulator.condition.learner.con)
+        summaries, probes = runs.summaries._asdict(), runs.probes._asdict()
+        columns = {
+            "log_runs": summaries
+            | {
+                "run_id": np.arange(first, first + piece.size),
+                "condition_id": np.full(piece.size, self.first_condition_id + piece.cell),
+                "score": base + runs.summaries.score,
+            },
+            "log_probes": probes
+            | {"run_id": first + runs.probes.run, "score": base + runs.probes.score},
+        }
+        if steps := runs.steps:
+            columns["log_steps"] = {
+                "run_id": first + steps.run,
+                "time": steps.time,
+                "reaction": base + steps.reaction,
+                **{n: getattr(steps, n).astype(np.int32) for n in ("step", "speaker", "datum")},
+            }
+        score = names.column(Score).encode
+        objects = {
+            "log_scores": [score(s) | {"score": base + i} for i, s in enumerate(runs.scores)]
+        }
+        by_kind = defaultdict(list)
+        for reaction, events in runs.reactions.items():
+            for seq, event in enumerate(events):
+                row = names.column(type(event)).encode(event)
+                row["reaction"], row["seq"] = base + reaction, seq
+                by_kind[type(event)].append(row)
+        objects |= {table_of(kind): rows for kind, rows in by_kind.items()}
+        return Rows(piece.size, columns, {t: as_objects(rows) for t, rows in objects.items()})
+
+
+def as_objects(rows: list[dict[str, Any]]) -> bytes:
+    return msgspec.json.encode(rows)[1:-1]

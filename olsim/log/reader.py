@@ -1,0 +1,98 @@
+"""Reading runs back from a log."""
+
+import json
+from collections import defaultdict
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from olsim.learners.events import EVENTS, Event
+from olsim.log.codec import codec
+from olsim.log.connection import Connection, records
+from olsim.log.schema import table_of
+from olsim.log.trajectory import Trajectory
+from olsim.ot.con import Con
+from olsim.ot.errors import OlsimError
+from olsim.sim.condition import Community, Condition
+from olsim.sim.runs import Runs, Steps
+from olsim.sim.scenario import Scenario
+from olsim.sim.simulator import Simulator
+
+
+def read_run(connection: Connection, run_id: int) -> dict[str, Any]:
+    """A row of the `runs` view."""
+    if 0 < run_id < 1 << 62 and (rows := records(connection, "FROM runs WHERE run_id = ?", run_id)):
+        return rows[0]
+    count, last = connection.execute("SELECT count(*), max(run_id) FROM log_runs").fetchall()[0]
+    has = f"its {count:,} runs are numbered up to {last}" if count else "it has no runs"
+    raise OlsimError(f"the log has no run {run_id}: {has}")
+
+
+def read_scenario(connection: Connection, condition_id: int) -> Scenario:
+    """The scenario of a condition, as the log holds it."""
+    ((name, document, parameters),) = connection.execute(
+        """SELECT scenario, document, parameters
+        FROM log_conditions JOIN log_experiments USING (experiment_id) WHERE condition_id = ?""",
+        [condition_id],
+    ).fetchall()
+    scenario = Scenario.load(msgspec.json.decode(document), json.loads(parameters))
+    scenario.name = name
+    return scenario
+
+
+def read_community(connection: Connection, condition_id: int) -> Community:
+    """The speakers and data of a condition. The learner is not loaded."""
+    sql = "SELECT lexical FROM log_conditions WHERE condition_id = ?"
+    ((lexical,),) = connection.execute(sql, [condition_id]).fetchall()
+    return read_scenario(connection, condition_id).community(lexical=lexical)
+
+
+def read_condition(connection: Connection, run: dict[str, Any]) -> Condition:
+    return read_scenario(connection, run["condition_id"]).condition(run["learner"])
+
+
+def read_trajectory(connection: Connection, run_id: int) -> Trajectory:
+    """From the log's events alone, unless it kept only a summary: that run is simulated again."""
+    run = read_run(connection, run_id)
+    ((names, faithfulness, speakers, summary_only, forms),) = connection.execute(
+        """SELECT constraints, faithfulness, speakers, summary_only,
+            (SELECT list(form ORDER BY datum) FROM log_data WHERE condition_id = $1)
+        FROM log_conditions JOIN log_experiments USING (experiment_id) WHERE condition_id = $1""",
+        [run["condition_id"]],
+    ).fetchall()
+    con = Con.of(names, faithfulness)
+    columns = connection.execute(
+        "FROM log_steps WHERE run_id = ? ORDER BY step", [run_id]
+    ).fetchnumpy()
+    steps = Steps(*map(np.asarray, columns.values()))
+    if summary_only:
+        return rerun(connection, Trajectory(run, con, speakers, forms, steps, {}))[0]
+    if not len(steps.step):
+        raise OlsimError(f"the log has no steps for run {run_id}; it has been altered")
+    return Trajectory(run, con, speakers, forms, steps, _reactions(connection, steps, con))
+
+
+def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]:
+    """Run the learner again, from the scenario and the seed that the log holds."""
+    index = logged.run["run_index"]
+    runs = Simulator(read_condition(connection, logged.run)).run(range(index, index + 1))
+    assert runs.steps
+    return replace(logged, steps=runs.steps, reactions=runs.reactions), runs
+
+
+def _reactions(connection: Connection, steps: Steps, con: Con) -> dict[int, tuple[Event, ...]]:
+    used = np.unique(steps.reaction)
+    everything = " UNION ALL ".join(
+        f"SELECT {i} AS kind, reaction, seq, to_json(e) AS event FROM {table_of(kind)} AS e "
+        f"WHERE reaction BETWEEN {used[0]:d} AND {used[-1]:d} AND reaction IN (FROM used)"
+        for i, kind in enumerate(EVENTS)
+    )
+    connection.register("used", {"reaction": used})
+    rows = connection.execute(f"FROM ({everything}) ORDER BY reaction, seq").fetchall()
+    connection.unregister("used")
+    reactions, names = defaultdict(list), codec(con)
+    for kind, reaction, _, event in rows:
+        reactions[reaction].append(names.column(EVENTS[kind]).decode(msgspec.json.decode(event)))
+    return {reaction: tuple(events) for reaction, events in reactions.items()}

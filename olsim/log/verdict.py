@@ -1,0 +1,71 @@
+"""How a run ended, in plain words."""
+
+from olsim.learners.events.ranking import Failed, Noted, Parsed, Revised
+from olsim.log.trajectory import Trajectory
+
+_LISTED = 4
+
+
+def verdict(trajectory: Trajectory) -> str:
+    """A few sentences that begin with the learner's name."""
+    run = trajectory.run
+    effort = f"{counted(run['revisions'], 'revision')} in {counted(run['forms'], 'form')}"
+    events = [event for events in trajectory.reactions.values() for event in events]
+    match run["outcome"]:
+        case "converged":
+            said = f"converged after {effort}.{_overgeneration(trajectory)}"
+        case "cycled":
+            said = _cycle(trajectory)
+        case "inconsistent":
+            said = f"found what it heard inconsistent, after {effort}."
+            if run["data_consistent"]:
+                said += " The speakers' own data are consistent: noise caused the conflict."
+        case "failed":
+            reasons = [event.reason.rstrip(".") for event in events if isinstance(event, Failed)]
+            said = f"failed after {effort}: {'; '.join(reasons)}."
+        case _:
+            said = (
+                f"had not converged when its budget ran out, after {effort}. "
+                f"It is right on {run['accuracy']:.0%} of the data."
+            )
+    if run["data_consistent"] is False:
+        conflict = f": no ranking meets {listed(run['conflict'])}" if run["conflict"] else ""
+        said += f" The data are inconsistent{conflict}."
+    notes = dict.fromkeys(event.note.rstrip(".") for event in events if isinstance(event, Noted))
+    return " ".join([run["learner"], said, *(f"Note: {note}." for note in notes)])
+
+
+def eventful(trajectory: Trajectory) -> list[int]:
+    """The steps at which the learner erred or learned."""
+    kinds = {type(event) for events in trajectory.reactions.values() for event in events}
+    return trajectory.having(*kinds - {Parsed})
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(items: list[str], total: int = 0) -> str:
+    shown, total = items[:_LISTED], max(total, len(items))
+    if total > len(shown):
+        shown.append(f"{total - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def _cycle(trajectory: Trajectory) -> str:
+    run = trajectory.run
+    steps = [n for n in trajectory.having(Revised) if n > run["cycle_start"]]
+    forms = list(dict.fromkeys(f"“{trajectory.step(n).form}”" for n in steps))
+    though = ", though the data are consistent" if run["data_consistent"] else ""
+    return (
+        f"cycled{though}. At step {run['forms']} it is back at {run['hierarchy']}, as at step "
+        f"{run['cycle_start']}, and {listed(forms)} will go on undoing each other's work."
+    )
+
+
+def _overgeneration(trajectory: Trajectory) -> str:
+    run = trajectory.run
+    if not run["overgenerated"]:
+        return ""
+    extra = listed(run["extra_forms"], run["overgenerated"])
+    return f" Its grammar also lets in {extra}, which the language does not have."

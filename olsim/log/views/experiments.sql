@@ -1,0 +1,45 @@
+CREATE VIEW experiments AS
+SELECT e.experiment_id, e.kind, e.scenario, e.title, e.summary_only, p.planned_runs,
+       coalesce(f.finished_runs, 0) AS finished_runs,
+       coalesce(f.finished_runs, 0) = p.planned_runs AS complete,
+       e.constraints, e.faithfulness, e.olsim_version
+FROM log_experiments AS e
+JOIN (SELECT experiment_id, CAST(sum(planned_runs) AS BIGINT) AS planned_runs
+      FROM log_conditions GROUP BY experiment_id) AS p USING (experiment_id)
+LEFT JOIN (SELECT experiment_id, count(*) AS finished_runs
+           FROM log_runs JOIN log_conditions USING (condition_id)
+           GROUP BY experiment_id) AS f USING (experiment_id);
+
+CREATE VIEW runs AS
+SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c.varied,
+       r.forms, r.errors, r.revisions,
+       g.hierarchy.text AS hierarchy, g.hierarchy.r_measure AS r_measure, g.lexicon,
+       g.accuracy, g.accuracy = 1 AS reproduces_data,
+       g.admitted, g.overgenerated, g.extra_forms, g.same_inventory, g.same_mapping,
+       c.data_consistent, c.conflict, nullif(r.cycle_start, -1) AS cycle_start, r.steps,
+       g.hierarchy.strata AS strata, g.hierarchy.s_measure AS s_measure,
+       c.data_order, c.first_index + r.run_id - c.first_run_id AS run_index, c.ties,
+       c.experiment_id, c.condition_id
+FROM log_runs AS r
+JOIN log_conditions AS c USING (condition_id)
+JOIN log_experiments AS e USING (experiment_id)
+JOIN log_outcomes AS o USING (outcome)
+JOIN log_scores AS g USING (score);
+
+-- The first run with each outcome in each condition: every run of `olsim run`, and a few of a sweep.
+CREATE VIEW example_runs AS
+SELECT min(run_id) AS run_id FROM log_runs GROUP BY condition_id, outcome;
+
+CREATE VIEW presentations AS
+SELECT s.run_id, s.step, s.time, c.speakers[s.speaker + 1] AS speaker,
+       d.form, d.input, d.output, d.noise, e.reaction IS NOT NULL AS error
+FROM log_steps AS s
+JOIN log_runs AS r USING (run_id)
+JOIN log_conditions AS c USING (condition_id)
+JOIN log_data AS d ON d.condition_id = r.condition_id AND d.datum = s.datum
+LEFT JOIN (SELECT DISTINCT reaction FROM event_erred) AS e ON e.reaction = s.reaction;
+
+CREATE VIEW probes AS
+SELECT p.run_id, p.step, p.time, g.accuracy, g.hierarchy.r_measure AS r_measure,
+       g.admitted, g.overgenerated, g.hierarchy.text AS hierarchy
+FROM log_probes AS p JOIN log_scores AS g USING (score);

@@ -1,0 +1,76 @@
+-- In every view of events, `seq` orders the events of one step.
+
+CREATE VIEW errors AS
+SELECT s.run_id, s.step, e.seq, e.input, e.winner, e.loser,
+       e.erc.text AS erc, e.erc.w AS w, e.erc.l AS l
+FROM log_steps AS s JOIN event_erred AS e USING (reaction);
+
+CREATE VIEW revisions AS
+SELECT s.run_id, s.step, e.seq, e.before.text AS "before", e.after.text AS "after", e.cause,
+       e.demoted, e.after.r_measure AS r_measure, e.after.s_measure AS s_measure,
+       e.after.strata AS strata
+FROM log_steps AS s JOIN event_revised AS e USING (reaction);
+
+-- The initial hierarchy, at step 0, and each revised one.
+CREATE VIEW hierarchies AS
+SELECT s.run_id, s.step, e.seq, e.hierarchy.text AS hierarchy, e.hierarchy.strata AS strata,
+       e.hierarchy.r_measure AS r_measure, e.cause
+FROM log_steps AS s
+JOIN (SELECT reaction, seq, hierarchy, NULL AS cause FROM event_started
+      UNION ALL
+      SELECT reaction, seq, "after", cause FROM event_revised) AS e USING (reaction);
+
+CREATE VIEW strata AS
+SELECT s.run_id, s.step, e.seq, e.constraint_name, e.stratum,
+       list_contains(x.faithfulness, e.constraint_name) AS faithfulness
+FROM log_steps AS s
+JOIN (SELECT reaction, seq, stratum, unnest(names) AS constraint_name
+      FROM (SELECT reaction, seq, unnest(v.after.strata) AS names,
+                   unnest(range(1, len(v.after.strata) + 1)) AS stratum
+            FROM event_revised AS v)) AS e USING (reaction)
+JOIN log_runs AS r USING (run_id)
+JOIN log_conditions AS c USING (condition_id)
+JOIN log_experiments AS x USING (experiment_id);
+
+CREATE VIEW ercs AS
+SELECT s.run_id, s.step, e.seq, e.erc.text AS erc, e.erc.w AS w, e.erc.l AS l, e.source, e.guessed
+FROM log_steps AS s JOIN event_stored AS e USING (reaction);
+
+CREATE VIEW dropped_ercs AS
+SELECT s.run_id, s.step, e.seq, e.erc.text AS erc, e.erc.w AS w, e.erc.l AS l
+FROM log_steps AS s JOIN event_dropped AS e USING (reaction);
+
+CREATE VIEW choices AS
+SELECT s.run_id, s.step, e.seq, e.question, e.answer AS chosen, e.alternatives,
+       e.count AS alternatives_count
+FROM log_steps AS s JOIN event_chose AS e USING (reaction);
+
+CREATE VIEW conflicts AS
+SELECT s.run_id, s.step, e.seq, e.erc.text AS erc, e.erc.w AS w, e.erc.l AS l
+FROM log_steps AS s
+JOIN (SELECT reaction, seq, unnest(ercs) AS erc FROM event_contradicted) AS e USING (reaction);
+
+CREATE VIEW notes AS
+SELECT s.run_id, s.step, e.seq, e.note
+FROM log_steps AS s
+JOIN (SELECT reaction, seq, note FROM event_noted
+      UNION ALL
+      SELECT reaction, seq, reason FROM event_failed) AS e USING (reaction);
+
+CREATE VIEW parses AS
+SELECT s.run_id, s.step, e.seq, e.parse
+FROM log_steps AS s JOIN event_parsed AS e USING (reaction);
+
+CREATE VIEW branchings AS
+SELECT s.run_id, s.step, e.seq, len(e.erred) AS erred, len(e.branches) AS kept,
+       e.inconsistent, e.hypotheses
+FROM log_steps AS s JOIN event_branched AS e USING (reaction);
+
+CREATE VIEW ranking_values AS
+SELECT s.run_id, s.step, e.seq, unnest(x.constraints) AS constraint_name,
+       unnest(e."values") AS ranking_value
+FROM log_steps AS s
+JOIN event_adjusted AS e USING (reaction)
+JOIN log_runs AS r USING (run_id)
+JOIN log_conditions AS c USING (condition_id)
+JOIN log_experiments AS x USING (experiment_id);

@@ -1,0 +1,1 @@
+"""The simulator: scenarios, speakers, runs, sweeps and exact exploration."""

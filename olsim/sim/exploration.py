@@ -1,0 +1,48 @@
+"""The result of exploring a learner exactly."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from olsim.ot.hierarchy import Hierarchy
+
+
+class ExploredState(NamedTuple):
+    hierarchy: Hierarchy
+    lexicon: str | None
+    stored_ercs: int
+    start: bool
+    trap: bool
+    """Whether convergence cannot be reached from it."""
+    outcome: str | None
+    """How a run that ends here ends. `exhausted` marks the states of an endless round."""
+    probability: float
+    """That a run ends here. An endless round's is shared by the time spent in each state."""
+
+
+class Edge(NamedTuple):
+    """The data that can take a learner from one state to another. None are heard in concluding."""
+
+    source: int
+    target: int
+    forms: tuple[str, ...]
+
+
+class Witness(NamedTuple):
+    """A shortest sequence of data into a trap, and a seed whose choices follow it."""
+
+    forms: tuple[str, ...]
+    seed: int
+
+
+@dataclass(frozen=True)
+class Exploration:
+    states: list[ExploredState]
+    edges: list[Edge]
+    outcomes: dict[str, float]
+    expected_forms: float | None
+    """Among the runs that converge."""
+    witness: Witness | None
+
+    @property
+    def p_converge(self) -> float:
+        return self.outcomes.get("converged", 0.0)

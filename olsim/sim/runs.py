@@ -1,0 +1,57 @@
+"""The results of simulating runs, in columns."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from olsim.learners.events import Event
+from olsim.sim.score import Score
+
+Ints = NDArray[np.int64]
+
+NOBODY = -1
+"""The speaker and the datum of a step at which nothing is heard: step 0, and concluding steps."""
+
+
+class Steps(NamedTuple):
+    """A row for each step of each run. Within a run they are in order."""
+
+    run: Ints
+    step: Ints
+    time: NDArray[np.float64]
+    speaker: Ints
+    datum: Ints
+    reaction: Ints
+
+
+class Probes(NamedTuple):
+    run: Ints
+    step: Ints
+    time: NDArray[np.float64]
+    score: Ints
+
+
+class Summaries(NamedTuple):
+    """A row for each run, in order."""
+
+    outcome: Ints
+    forms: Ints
+    steps: Ints
+    errors: Ints
+    revisions: Ints
+    cycle_start: Ints
+    score: Ints
+
+
+@dataclass(frozen=True)
+class Runs:
+    """Consecutive runs of one condition. `run` counts from the first of them."""
+
+    summaries: Summaries
+    scores: list[Score]
+    probes: Probes
+    steps: Steps | None
+    """None if only summaries were asked for."""
+    reactions: dict[int, tuple[Event, ...]]
