@@ -10,6 +10,8 @@ from math import isfinite
 from olsim.ot.tableau import MAX_VIOLATIONS
 
 ERC_CELLS = {"w": "W", "l": "L"} | dict.fromkeys(["e", "", "0", "-", "–", "—", "."], "e")
+FORMULA = r"[-=+]|@[\w.]+\("
+"""How a cell begins that a spreadsheet would run. A bare @ is SAMPA's schwa, and does no harm."""
 
 _HAND = "[☞☛👉\uf046]\ufe0f?"  # the last is Wingdings' hand, as Word saves it
 _POINTER = re.compile(rf"(?:{_HAND}|[→⇒➔➜►▶] |[-=]> )\s*")
@@ -19,8 +21,8 @@ _NO_MARKS = re.compile(r"[-–—.✓✔√]?|NA")
 _STARS = re.compile(r"[*∗＊][*∗＊!\s]*")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
-# What a spreadsheet would run, and what would be read back as a winner's mark.
-_UNSAFE = rf"'*(?:[-=+]|@[\w.]+\(|{_POINTER.pattern})"
+_LETTERED = rf"(\w\.\s*){_HAND}\s*(.+)"  # as in "a. ☞ ta"
+_UNSAFE = rf"'*(?:{FORMULA}|{_POINTER.pattern}|{_LETTERED}|# |// )"  # or would not be read back
 _GUARDED, _NEEDS_GUARD = re.compile(f"'{_UNSAFE}"), re.compile(_UNSAFE)
 
 
@@ -86,7 +88,7 @@ def pointed(cell: str) -> tuple[str, bool]:
         return unguard(cell), False
     if hand := _POINTER.match(cell):
         return unguard(cell[hand.end() :]), True
-    if hand := re.fullmatch(rf"(\w\.\s*){_HAND}\s*(.+)", cell):  # as in "a. ☞ ta"
+    if hand := re.fullmatch(_LETTERED, cell):
         return hand[1] + hand[2], True
     return unguard(cell), False
 

@@ -48,10 +48,10 @@ def _label_columns(headed: Headed) -> list[int]:
     for column in headed.columns:
         heading = headed.header.cells[column]
         if labels:
-            is_label = (role(heading) or not heading) and not _all_cells(headed, column)
+            is_label = bool(role(heading) or not heading) and not _all_cells(headed, column)
         else:
             verdicts = {ERC_CELLS.get(cell.lower()) for cell in headed.sample(column)}
-            is_label = role(heading) or not heading or None in verdicts or not verdicts
+            is_label = bool(role(heading)) or not heading or None in verdicts or not verdicts
         if not is_label:
             break
         labels.append(column)

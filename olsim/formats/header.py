@@ -68,8 +68,7 @@ class Headed:
     def abbreviations(self) -> Row | None:
         """OTSoft's second header row."""
         cells = self.below[0].cells
-        nameless = not any(cells[column] for column in self.columns[:2])
-        if nameless and not any(map(_is_verdict, cells)):
+        if not any(cells[column] or self.header.cells[column] for column in self.columns[:2]):
             return self.below[0]
         wide = cells[_reach(self.header)] or all(map(role, filter(None, cells)))
         return self.below[0] if wide and _is_names(self.below[0]) else None
@@ -106,8 +105,10 @@ class Headed:
     def require_names(self, constraints: list[int]) -> None:
         """Refuse a header that is really a first row of data."""
         names = [self.header.cells[column] for column in constraints]
-        numbered = names and names == [str(n) for n in range(1, len(names) + 1)]
-        if not numbered and all(is_count(name) or _is_verdict(name) for name in names):
+        corner = self.header.cells[self.columns[0]]
+        numbered = names == [str(n) for n in range(1, len(names) + 1)]
+        datalike = all(is_count(name) or _is_verdict(name) for name in names)
+        if not names or (datalike and corner and not role(corner) and not numbered):
             raise OlsimError(
                 f"{self.table.place(self.header)}: expected a header row that names the constraints"
             )

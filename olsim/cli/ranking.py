@@ -1,0 +1,187 @@
+"""Showing a ranking with its analyses."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from olsim.api.ranking import Ranking, Record
+from olsim.cli.output import console, table
+from olsim.ot.bits import members
+from olsim.ot.errors import TooLargeError
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+T = TypeVar("T")
+Lines = Iterator["RenderableType"]
+
+_ROWS, _NAMES, _LABEL = 20, 20, 36
+_ANALYSES = (
+    "comparative_tableau",
+    "most_informative_basis",
+    "skeletal_basis",
+    "bounded",
+    "unnecessary",
+)
+
+
+class RankingView:
+    def __init__(self, ranking: Ranking, *, everything: bool, ties: bool, test: str | None) -> None:
+        self.ranking, self.con = ranking, ranking.dataset.con
+        self.everything, self.all_ties, self.test = everything, ties, test
+        self.shortened = False
+
+    def as_dict(self) -> Record:
+        ranking, found = self.ranking, self.ranking.as_dict()
+        for name in _ANALYSES * self.everything + ("tied_hierarchies",) * self.all_ties:
+            try:
+                found[name] = getattr(ranking, name)
+            except TooLargeError as error:
+                found[name], found["notes"] = None, [*found["notes"], f"No {name}: {error}."]
+        if self.everything or self.test:
+            found["predictions"] = ranking.predictions(self.test)
+            found["unattested"] = ranking.unattested(found["predictions"])
+        return found
+
+    def screen(self) -> Lines:
+        from rich.text import Text
+
+        ranking = self.ranking
+        sections: dict[str, Callable[[], Lines]] = {
+            "Ties": self._ties,
+            "Rivals that cannot lose": lambda: iter(self._some(ranking.hopeless)),
+            "The conflict": self._conflict,
+            "Comparative tableau": self._comparative,
+            "Skeletal Basis": lambda: self._basis(ranking.skeletal_basis),
+            "Most Informative Basis": lambda: self._basis(ranking.most_informative_basis),
+            "Constraints that do no work": self._unnecessary,
+            "Harmonically bounded": self._bounded,
+            "What the grammar predicts": self._predictions,
+        }
+        yield from self._summary()
+        for title, section in sections.items():
+            try:
+                lines = list(section())
+            except TooLargeError as error:
+                lines = [f"Left out: {error}."]
+            if lines:
+                yield from ["", Text(title, "bold"), *lines]
+        if self.shortened:
+            yield "\nLong lists were shortened; --all shows them whole."
+
+    def _summary(self) -> Lines:
+        ranking, con = self.ranking, self.con
+        if ranking.hierarchy is None:
+            yield "The data are inconsistent: no ranking makes every winner win."
+        else:
+            yield f"Hierarchy ({ranking.grammar.origin}), r = {ranking.r_measure}"
+            width = len(str(len(ranking.hierarchy)))
+            for number, stratum in enumerate(ranking.hierarchy, 1):
+                yield f"  {number:{width}}  {', '.join(stratum)}"
+        yield f"\nFaithfulness: {', '.join(ranking.faithfulness) or 'none'} (change with -f)"
+        if con.fixed:
+            yield f"Fixed: {'; '.join(map(con.show_erc, self._some(con.fixed)))}"
+
+    def _ties(self) -> Lines:
+        for tie in (ties := self.ranking.ties):
+            others = self._list([f"{{{', '.join(other)}}}" for other in tie["others"]])
+            yield f"Stratum {tie['stratum']}: {{{', '.join(tie['chosen'])}}} tied with {others}"
+        if self.all_ties:
+            tied = self.ranking.tied_hierarchies
+            rows = [(str(found["r_measure"]), str(found["hierarchy"])) for found in tied]
+            yield table(["r", "BCD's hierarchies"], rows)
+        elif ties:
+            yield "--ties lists every tied hierarchy, and --seed draws one."
+
+    def _conflict(self) -> Lines:
+        if conflict := self.ranking.conflict:
+            for pair in conflict:
+                yield f"{pair['pair']} needs {self._condition(pair)}"
+            given = " with the fixed rankings" * bool(self.con.fixed)
+            if len(conflict) > 1:
+                yield f"These cannot all hold{given}, though any fewer can."
+            else:
+                yield f"This cannot hold{given}."
+
+    def _comparative(self) -> Lines:
+        evidence, con = self.ranking.evidence, self.con
+        if not (rows := evidence.contests):
+            return
+        strata = self.ranking.grammar.hierarchy or (con.all,)
+        order = [c for stratum in strata for c in members(stratum)]
+        ercs = {row: evidence.erc(row) for row in self._some(rows)}
+        room = console().width - min(_LABEL, max(len(evidence.name(row)) for row in ercs))
+        if sum(len(con.names[c]) + 3 for c in order) <= room:
+            header = [con.names[c] for c in order]
+        elif len(order) * 5 <= room:
+            header = [str(number) for number in range(1, len(order) + 1)]
+            yield "  ".join(f"{number}={con.names[c]}" for number, c in enumerate(order, 1))
+        else:
+            header = []
+        if header:
+            cells = {row: con.cells(erc).replace("e", " ") for row, erc in ercs.items()}
+            lines = [[evidence.name(row), *(cells[row][c] for c in order)] for row in ercs]
+        else:
+            header = ["W", "L"]
+            lines = [
+                [evidence.name(row), *(self._list(con.named(side)) for side in erc)]
+                for row, erc in ercs.items()
+            ]
+        yield table(["winner ~ loser", *header], lines)
+        yield from self._more(rows)
+
+    def _basis(self, basis: list[Record]) -> Lines:
+        yield from map(self._condition, self._some(basis))
+        yield from self._more(basis)
+
+    def _unnecessary(self) -> Lines:
+        ranking = self.ranking
+        if ranking.evidence.contests and (names := ranking.unnecessary):
+            yield self._list(names)
+            if len(names) > 1 and not ranking.unnecessary_together:
+                yield "Any one of these can go, but not all of them."
+
+    def _bounded(self) -> Lines:
+        found: dict[str, list[str]] = {}
+        for row in self.ranking.bounded:
+            rival = "collectively" if row["by"] is None else f"by {row['by']}"
+            found.setdefault(row["input"], []).append(f"{row['candidate']} ({rival})")
+        for input in self._some(list(found), _ROWS // 2):
+            yield f"/{input}/: {self._list(found[input], _NAMES // 4)}"
+        yield from self._more(list(found), _ROWS // 2)
+
+    def _predictions(self) -> Lines:
+        ranking = self.ranking
+        if self.test is None and ranking.fits and all(ranking.dataset.observed):
+            return
+        predictions = ranking.predictions(self.test)
+        if news := [row for row in predictions if self.test or not row["right"]]:
+            news.sort(key=lambda row: row["right"] is not False)
+            lines = [
+                (f"/{row['input']}/", self._list(row["outputs"], _NAMES // 4, " or "), _remark(row))
+                for row in self._some(news)
+            ]
+            header = ["input", "output", "heard"][: 2 + any(row["heard"] for row in news)]
+            yield table(header, (line[: len(header)] for line in lines))
+            yield from self._more(news)
+            unattested = self._list(ranking.unattested(predictions), 2 * _NAMES)
+            yield f"\nAdmitted but never heard: {unattested or 'nothing'}"
+
+    def _condition(self, erc: Record) -> str:
+        return f"{self._list(erc['w'], by=' or ') or 'nothing'} >> {self._list(erc['l'])}"
+
+    def _some(self, things: Sequence[T], most: int = _ROWS) -> Sequence[T]:
+        if self.everything or len(things) <= most:
+            return things
+        self.shortened = True
+        return things[:most]
+
+    def _more(self, things: Sequence[object], most: int = _ROWS) -> Lines:
+        if left := len(things) - len(self._some(things, most)):
+            yield f"... and {left:,} more"
+
+    def _list(self, names: Sequence[str], most: int = _NAMES, by: str = ", ") -> str:
+        return " ".join([by.join(self._some(names, most)), *map(str, self._more(names, most))])
+
+
+def _remark(prediction: Record) -> str:
+    return ", ".join(prediction["heard"]) + " (wrong)" * (prediction["right"] is False)
