@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import reduce
 from operator import and_
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from olsim.ot.bits import each, lowest
 from olsim.ot.con import Con
@@ -39,6 +40,12 @@ class RankingSpace:
         self.contenders = [list(self._contenders(tableau)) for tableau in tableaux]
         self.table = ErcTable.of(self._index, len(con))
         self._all = con.all
+
+    def within(self, ercs: ErcTable) -> Self:
+        """The same space, with these ERCs among the given rows."""
+        space = copy(self)
+        space.table, space.given = self.table + ercs, self.given | ercs.rows << self.table.size
+        return space
 
     def consistent(self, rows: int) -> bool:
         return not Stage(self.table, self._all, rows).exhaust().unranked

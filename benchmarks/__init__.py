@@ -1,0 +1,1 @@
+"""olsim beside its peers. `python -m benchmarks` runs them all, on one core."""

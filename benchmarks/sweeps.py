@@ -1,0 +1,61 @@
+"""Sweeps beside Praat's own EDCD loop, on the same tableaux and as many forms as olsim heard."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from parselmouth import Data
+from parselmouth.praat import call
+
+import olsim
+from benchmarks import praat
+from benchmarks.timing import report, scratch, timed
+
+MOST_PRAAT_SECONDS = 10
+
+
+def compare(
+    case: str, blank: Callable[[], Data], target: Data, rows: list[Any], folder: Path
+) -> None:
+    language = praat.language_of(target)
+    scenario = {
+        "data": praat.save(blank(), folder / "grammar.OTGrammar"),
+        "distribution": praat.save(language, folder / "language.PairDistribution"),
+    }
+    pace = praat.edcd_loop(blank(), language, 20_000) / 20_000
+    olsim.sweep(scenario, ["cd"], orders=1, db=folder / "imports.duckdb")
+    for learner, orders, summary_only, goal in rows:
+        db = folder / f"{case}-{learner}-{summary_only}.duckdb"
+        options = {"orders": orders, "summary_only": summary_only, "jobs": 1, "db": db}
+        sweep, ours = timed(lambda: olsim.sweep(scenario, [learner], **options))  # noqa: B023
+        forms = sweep[learner].forms
+        # Praat's time is linear in the forms, so past a few seconds it is scaled up.
+        heard = min(forms, int(MOST_PRAAT_SECONDS / pace))
+        theirs = praat.edcd_loop(blank(), language, heard) * forms / heard
+        logging = "summary only" if summary_only else "every event"
+        report(f"sweep, {case}, {learner}, {logging}", forms, ours, theirs, goal)
+
+
+def main() -> None:
+    praat.seed(1)
+    ranked = praat.metrics()
+    call(ranked, "Reset to random total ranking", 100, 1)
+    with scratch() as folder:
+        few_states = [
+            ("cd", 500_000, True, 10),
+            ("cd", 200_000, False, 2),
+            ("bcd", 500_000, True, None),
+            ("bcd", 200_000, False, None),
+        ]
+        compare("tongue root", praat.tongue_root, praat.tongue_root("Wolof"), few_states, folder)
+        many_states = [
+            ("cd", 10_000, True, 5),
+            ("cd", 10_000, False, 5),
+            ("bcd", 2_000, True, None),
+            ("bcd", 2_000, False, None),
+        ]
+        compare("metrics", praat.metrics, ranked, many_states, folder)
+
+
+if __name__ == "__main__":
+    main()

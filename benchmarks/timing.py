@@ -1,0 +1,32 @@
+"""Timing, and printing a ratio."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    began = perf_counter()
+    result = work()
+    return result, perf_counter() - began
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def report(case: str, forms: int, ours: float, praat: float, goal: float | None = None) -> None:
+    """`ours` and `praat` are the seconds taken over the same number of forms."""
+    wanted = f" (goal {goal:g})" if goal else ""
+    print(
+        f"{case}: {forms:,} forms; olsim {forms / ours:,.0f}/s, Praat {forms / praat:,.0f}/s, "
+        f"ratio {praat / ours:.1f}{wanted}",
+        flush=True,
+    )

@@ -1,0 +1,71 @@
+from functools import lru_cache
+
+from olsim.learners.base import Events, Options, revision
+from olsim.learners.chance import Chance
+from olsim.learners.error_driven import Error, interpret, table_of
+from olsim.learners.events.hypotheses import Branch, Branched
+from olsim.learners.events.ranking import Contradicted
+from olsim.learners.mrcd import Mrcd
+from olsim.learners.state import State
+from olsim.ot.data import Datum, Mapping
+from olsim.ot.erc import Erc
+from olsim.ot.errors import TooLargeError
+from olsim.ot.ranking import minimal_conflict
+from olsim.ot.universe import Universe
+
+MAX_HYPOTHESES = 20_000
+
+
+class Idl(Mrcd):
+    """The Inconsistency Detection Learner: one MRCD store for each viable combination of parses.
+
+    From Tesar (2004). A hypothesis that errs on a form branches into one for each parse, and
+    those that turn inconsistent are dropped. Hypotheses with the same store are merged. The
+    learner's hierarchy and ERCs are those of its oldest hypothesis.
+    """
+
+    def __init__(self, universe: Universe, options: Options) -> None:
+        super().__init__(universe, options)
+        self._ranked = lru_cache(maxsize=1 << 16)(lambda store: self.rank(store, Chance()))
+
+    def step(self, state: State, datum: Datum, chance: Chance) -> Events:
+        stores = state.hypotheses or (frozenset(),)
+        errors = {i: e for i, store in enumerate(stores) if (e := self._error(store, datum))}
+        if not errors:
+            return
+        yield (first := next(iter(errors.values()))).event()
+        known = {store for i, store in enumerate(stores) if i not in errors}
+        branches, dead = [], []
+        for i in errors:
+            for reading in datum.readings:
+                store = self._learn(stores[i], reading)
+                if self._ranked(store) is None:
+                    dead.append(store)
+                elif store not in known:
+                    known.add(store)
+                    parse = reading.tableau.candidates[reading.winner]
+                    branches.append(Branch(i, parse, tuple(sorted(store - stores[i]))))
+            if len(known) > MAX_HYPOTHESES:
+                raise TooLargeError(f"idl needs over {MAX_HYPOTHESES:,} hypotheses, its limit")
+        if not known:
+            last = table_of(dead[0], self.con)
+            yield Contradicted(tuple(last.ercs[row] for row in minimal_conflict(last, self.con)))
+            return
+        yield (branched := Branched(tuple(errors), tuple(branches), len(dead), len(known)))
+        oldest = self._ranked(branched.apply(state).ercs)
+        assert oldest
+        yield from revision(state.hierarchy, oldest, first.pair)
+
+    def _error(self, store: frozenset[Erc], datum: Datum) -> Error | None:
+        state = State(self._ranked(store) or (), store)
+        readings = (interpret(datum, state.hierarchy),) if datum.hidden else datum.readings
+        errors = [self.error(state, reading, datum.parses) for reading in readings]
+        return errors[0] if all(errors) else None
+
+    def _learn(self, store: frozenset[Erc], reading: Mapping) -> frozenset[Erc]:
+        """MRCD, until this reading wins or the store is inconsistent."""
+        while (ranked := self._ranked(store)) and (
+            error := self.error(State(ranked, store), reading)
+        ):
+            store |= {error.erc}
+        return store
