@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from operator import and_, or_
 
+from olsim.ot.basis import skeletal_basis
 from olsim.ot.bits import members
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import TooLargeError
@@ -26,12 +27,12 @@ def join_ercs(ercs: Iterable[Erc]) -> Erc:
 def join(tables: Iterable[ErcTable]) -> list[Erc] | None:
     """A set that entails just the ERCs that all the tables entail, with nothing redundant.
 
-    The result depends only on what the tables entail, so the join of one table is a normal form
-    for it. An inconsistent table drops out, and if all do, the result is None.
+    It is a Skeletal Basis, so it depends only on what the tables entail. An inconsistent table
+    drops out, and if all do, the result is None.
     """
     stages = [Stage.first(table) for table in tables if consistent(table)]
-    if not stages:
-        return None
+    if len(stages) < 2:
+        return sorted(skeletal_basis(stages[0].table.ercs)) if stages else None
     search, dominated = _Search(stages), dict[int, int]()
     for c in members(stages[0].unranked):
         for dominators in search.dominators(1 << c):

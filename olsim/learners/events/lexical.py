@@ -11,6 +11,7 @@ from olsim.learners.state import State
 from olsim.ot.con import Con
 from olsim.ot.data import Word
 from olsim.ot.erc import Erc
+from olsim.ot.hierarchy import Hierarchy
 
 Phase = Literal["phonotactics", "initial lexicon", "defaults", "induction", "best grammar"]
 Reason = Literal[
@@ -60,8 +61,8 @@ class Mapped(Event, frozen=True):
     ground: Ground
 
     def describe(self, con: Con) -> str:
-        input = "its own input" if self.ground == "phonotactics" else f"from /{self.input}/"
-        return f"takes {spoken([self.word])} as {input}"
+        input = "its own input" if self.ground == "phonotactics" else self.input
+        return f"derives {spoken([self.word])} from {input}"
 
 
 class Tested(Event, frozen=True):
@@ -199,9 +200,9 @@ class Fitted(Event, frozen=True):
     """
 
     table: ClassVar[str] = "fitted"
-    ercs: tuple[Erc, ...]
+    hierarchy: Hierarchy
     inventory: int
     paradigm: int
 
     def describe(self, con: Con) -> str:
-        return f"finds a grammar that fits, with an inventory of {self.inventory}"
+        return f"finds that {con.show_hierarchy(self.hierarchy)} fits, with {self.inventory} forms"

@@ -65,12 +65,17 @@ class Conditions:
         return not rows & self._table.unsatisfied(hierarchy)
 
     def _of(self, mapping: Mapping) -> int:
-        """The ERCs of a mapping against all its rivals, less any that one other entails."""
+        """The ERCs of a mapping against all its rivals, less those that the others entail."""
         kept: list[Erc] = []
         for erc in sorted(set(mapping.ercs.ercs), key=_weakness):
             if erc.l and all(w & ~erc.w or erc.l & ~l for w, l in kept):
                 kept.append(erc)
-        return self.rows(kept)
+        rows = self.rows(kept)
+        if self.consistent(rows):
+            for erc in reversed(kept):
+                if self.entails(others := rows ^ 1 << self._index[erc], erc):
+                    rows = others
+        return rows
 
     def _consistent(self, rows: int) -> bool:
         return not self._never_placed(rows, 0)

@@ -97,8 +97,7 @@ class CprSearch(Cpr):
             for hope in hopes:
                 if narrow(notes, hope, notes.known, notes.plus):
                     solution = found[hope.language] = self._solution(notes, hope.language)
-                    basis = self.conditions.basis(self.conditions.rows(hope.language.ercs))
-                    yield Fitted(basis, inventory, solution.paradigm)
+                    yield Fitted(solution.hierarchy, inventory, solution.paradigm)
         return list(found.values())
 
     def _propagate(self, notes: Notebook, feature: int, value: int) -> Generator[Event, None, bool]:

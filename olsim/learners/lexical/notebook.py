@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from olsim.learners.base import Events, revision
-from olsim.learners.events.lexical import Assigned, Ground, Mapped, Reason, Retracted
+from olsim.learners.events.lexical import Assigned, Ground, Mapped, Reason, Retracted, spoken
 from olsim.learners.events.ranking import Contradicted, Dropped, Failed, Stored
 from olsim.learners.lexical.conditions import Conditions
 from olsim.learners.lexical.paradigm import Group, Paradigm, assignments, in_order
@@ -128,13 +128,15 @@ class Notebook:
         """Store the ERCs of a word, with these features as plus in its input."""
         form = self.forms[word]
         mapping, rows = form.mapping(values), self.needs((word,), values)
+        if rows == 0:
+            return
+        label, names = form.word.label, [morpheme.name for morpheme in form.word.morphemes]
+        input = ", ".join(f"{name} {self.paradigm.entry(name, -1, values)}" for name in names)
         if mapping and rows:
-            yield from self._learn(form.word.label, mapping, ground, rows, self.store)
-        elif rows is None:
-            entries = (self.paradigm.entry(m.name, -1, values) for m in form.word.morphemes)
-            yield Failed(
-                f"no ranking that fits its ERCs gives {form.word.label} from /{' '.join(entries)}/"
-            )
+            yield Mapped(label, input, ground)
+            yield from self._learn(mapping, rows, self.store)
+        else:
+            yield Failed(f"no ranking meets its ERCs and gives {spoken([label])} from {input}")
 
     def learn_phonotactics(self, label: str, mapping: Mapping) -> Events:
         """Store the ERCs of a mapping that owes nothing to the lexicon, even if guesses imply them.
@@ -147,7 +149,8 @@ class Notebook:
             conflict = minimal_conflict(table, self.conditions.con)
             yield Contradicted(tuple([table.ercs[row] for row in conflict]))
         elif beyond:
-            yield from self._learn(label, mapping, "phonotactics", beyond, certain)
+            yield Mapped(label, mapping.tableau.input, "phonotactics")
+            yield from self._learn(mapping, beyond, certain)
 
     def rerank(self) -> Events:
         """Bring the hierarchy up to date with the store."""
@@ -156,8 +159,7 @@ class Notebook:
             yield from revision(before, self.hierarchy, self._cause)
             self._cause = None
 
-    def _learn(self, label: str, mapping: Mapping, ground: Ground, rows: int, store: int) -> Events:
-        yield Mapped(label, mapping.tableau.input, ground)
+    def _learn(self, mapping: Mapping, rows: int, store: int) -> Events:
         for erc in self.news(self.conditions.ercs(rows), store):
             yield from self.keep(erc, mapping.pair(mapping.ercs.ercs.index(erc)))
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import combinations
 from operator import or_
@@ -108,19 +108,31 @@ class Odl(LexiconLearner):
                 if notes.needs((word,), values) and not self._right(notes, word, [values]):
                     yield from notes.learn_word(word, values, "mismatched")
                     return
-        unset = {i: in_order(notes.forms[i].features & ~notes.known) for i in failing}
-        for size in range(1, max(map(len, unset.values())) + 1):
-            for word in failing:
-                form = notes.forms[word]
-                for bits in combinations(unset[word], size):
-                    features = sum(1 << bit for bit in bits)
-                    for values in _mismatched(notes, word):
-                        if notes.needs((word,), values ^ features) is not None:
-                            source = spoken([form.word.label])
-                            values ^= features
-                            yield from self._set(notes, features, values, "fewest features", source)
-                            return
+        yield from self._fewest_features(notes, failing)
+
+    def _fewest_features(self, notes: Notebook, failing: list[int]) -> Events:
+        """The words that are already right must stay so, with their unset features mismatched."""
+        context = notes.store
+        for word in set(range(len(notes.forms))).difference(failing):
+            for values in _mismatched(notes, word):
+                context |= notes.needs((word,), values) or 0
+        for word, features, values in _repairs(notes, failing):
+            rows = notes.needs((word,), values)
+            if rows is not None and self.conditions.consistent(context | rows):
+                source = spoken(notes.paradigm.labels((word,)))
+                yield from self._set(notes, features, values, "fewest features", source)
+                return
         yield Failed(f"no setting makes {notes.forms[failing[0]].word.label} consistent")
+
+
+def _repairs(notes: Notebook, words: list[int]) -> Iterator[tuple[int, int, int]]:
+    """A word, some unset features, fewest first, and an input with only those as they surface."""
+    unset = {i: [1 << b for b in in_order(notes.forms[i].features & ~notes.known)] for i in words}
+    for size in range(1, max(map(len, unset.values())) + 1):
+        for word in words:
+            for features in map(sum, combinations(unset[word], size)):
+                for values in _mismatched(notes, word):
+                    yield word, features, values ^ features
 
 
 def _mismatched(notes: Notebook, word: int) -> list[int]:

@@ -1,0 +1,21 @@
+from olsim.formats.files import StrPath
+from olsim.learners.events.lexical import Recorded
+from olsim.log.connection import DEFAULT_DB, open_log
+from olsim.log.explain import Cause, Explainer
+from olsim.log.reader import read_scenario, read_trajectory
+
+
+def explain(
+    run_id: int, question: str | None = None, *, at: int | None = None, db: StrPath = DEFAULT_DB
+) -> list[Cause]:
+    """The chains of logged causes behind a run's state after a step, by default the last.
+
+    `question` is a ranking, "A >> B", a morpheme, or a morpheme and a feature, "baa length".
+    Without one, every feature and every constraint's place is explained.
+    """
+    with open_log(db) as log:
+        trajectory, system = read_trajectory(log, run_id), None
+        if trajectory.having(Recorded):
+            system = read_scenario(log, trajectory.run["condition_id"]).universe.system
+    explainer = Explainer(trajectory, at, system)
+    return explainer.answer(question) if question else explainer.everything()
