@@ -21,6 +21,7 @@ Columns = dict[str, NDArray[Any]]
 class Rows(NamedTuple):
     """For each table: plain rows as columns, nested ones as JSON objects joined by commas."""
 
+    condition_id: int
     runs: int
     columns: dict[str, Columns]
     objects: dict[str, bytes]
@@ -33,6 +34,7 @@ class Packer:
     """For each cell of the plan."""
 
     def __call__(self, piece: Piece, runs: Runs, simulator: Simulator) -> Rows:
+        condition_id = self.first_condition_id + piece.cell
         first = self.first_run_ids[piece.cell] + piece.start
         # Reactions and scores are numbered from the piece's first run, so no two pieces clash.
         base, names = first << 28, codec(simulator.condition.learner.con)
@@ -41,7 +43,7 @@ class Packer:
             "log_runs": summaries
             | {
                 "run_id": np.arange(first, first + piece.size),
-                "condition_id": np.full(piece.size, self.first_condition_id + piece.cell),
+                "condition_id": np.full(piece.size, condition_id),
                 "score": base + runs.summaries.score,
             },
             "log_probes": probes
@@ -50,9 +52,13 @@ class Packer:
         if steps := runs.steps:
             columns["log_steps"] = {
                 "run_id": first + steps.run,
-                "time": steps.time,
-                "reaction": base + steps.reaction,
-                **{n: getattr(steps, n).astype(np.int32) for n in ("step", "speaker", "datum")},
+                "step": steps.step,
+                "datum": steps.datum,
+                "reaction": np.add(steps.reaction, base, dtype=np.int64),
+            }
+            columns["log_turns"] = runs.turns._asdict() | {
+                "condition_id": np.full(len(runs.turns.time), condition_id),
+                "step": np.arange(len(runs.turns.time)) + 1,
             }
         score = names.column(Score).encode
         objects = {
@@ -65,7 +71,9 @@ class Packer:
                 row["reaction"], row["seq"] = base + reaction, seq
                 by_kind[type(event)].append(row)
         objects |= {table_of(kind): rows for kind, rows in by_kind.items()}
-        return Rows(piece.size, columns, {t: as_objects(rows) for t, rows in objects.items()})
+        return Rows(
+            condition_id, piece.size, columns, {t: as_objects(rows) for t, rows in objects.items()}
+        )
 
 
 def as_objects(rows: list[dict[str, Any]]) -> bytes:

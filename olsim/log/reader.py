@@ -16,7 +16,7 @@ from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.sim.condition import Community, Condition
-from olsim.sim.runs import Runs, Steps
+from olsim.sim.runs import Runs, Steps, Turns
 from olsim.sim.scenario import Scenario
 from olsim.sim.simulator import Simulator
 
@@ -67,11 +67,16 @@ def read_trajectory(connection: Connection, run_id: int) -> Trajectory:
         "FROM log_steps WHERE run_id = ? ORDER BY step", [run_id]
     ).fetchnumpy()
     steps = Steps(*map(np.asarray, columns.values()))
+    columns = connection.execute(
+        "SELECT time, speaker FROM log_turns WHERE condition_id = ? AND step <= ? ORDER BY step",
+        [run["condition_id"], run["forms"]],
+    ).fetchnumpy()
+    turns = Turns(*map(np.asarray, columns.values()))
     if summary_only:
-        return rerun(connection, Trajectory(run, con, speakers, forms, steps, {}))[0]
-    if not len(steps.step):
-        raise OlsimError(f"the log has no steps for run {run_id}; it has been altered")
-    return Trajectory(run, con, speakers, forms, steps, _reactions(connection, steps, con))
+        return rerun(connection, Trajectory(run, con, speakers, forms, turns, steps, {}))[0]
+    if not len(steps.step) or len(turns.time) < run["forms"]:
+        raise OlsimError(f"the log lacks steps of run {run_id}; it has been altered")
+    return Trajectory(run, con, speakers, forms, turns, steps, _reactions(connection, steps, con))
 
 
 def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]:
@@ -79,7 +84,7 @@ def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]
     index = logged.run["run_index"]
     runs = Simulator(read_condition(connection, logged.run)).run(range(index, index + 1))
     assert runs.steps
-    return replace(logged, steps=runs.steps, reactions=runs.reactions), runs
+    return replace(logged, turns=runs.turns, steps=runs.steps, reactions=runs.reactions), runs
 
 
 def _reactions(connection: Connection, steps: Steps, con: Con) -> dict[int, tuple[Event, ...]]:

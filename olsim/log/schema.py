@@ -76,14 +76,13 @@ TABLES: dict[str, dict[str, str]] = {
     "log_outcomes": {"outcome": "TINYINT", "name": "VARCHAR"},
     "log_scores": {"score": "BIGINT", **_TYPES.columns(Score)},
     "log_probes": {"run_id": "BIGINT", "step": "INTEGER", "time": "DOUBLE", "score": "BIGINT"},
-    "log_steps": {
-        "run_id": "BIGINT",
+    "log_turns": {
+        "condition_id": "INTEGER",
         "step": "INTEGER",
         "time": "DOUBLE",
         "speaker": "INTEGER",
-        "datum": "INTEGER",
-        "reaction": "BIGINT",
     },
+    "log_steps": {"run_id": "BIGINT", "step": "INTEGER", "datum": "INTEGER", "reaction": "BIGINT"},
     "log_explorations": {
         "exploration_id": "INTEGER",
         "scenario": "VARCHAR",

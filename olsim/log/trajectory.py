@@ -11,7 +11,7 @@ from olsim.learners.events import Event, fold
 from olsim.learners.state import State
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.sim.runs import NOBODY, Steps
+from olsim.sim.runs import NOTHING, Steps, Turns
 
 
 class Step(NamedTuple):
@@ -31,6 +31,7 @@ class Trajectory:
     con: Con
     speakers: Sequence[str]
     forms: Sequence[str]
+    turns: Turns
     steps: Steps
     reactions: Mapping[int, tuple[Event, ...]]
 
@@ -39,13 +40,13 @@ class Trajectory:
         return len(self.steps.step) - 1
 
     def step(self, number: int) -> Step:
-        steps = self.steps
-        speaker, datum = steps.speaker.item(number), steps.datum.item(number)
-        name, form = (
-            (None, None) if datum == NOBODY else (self.speakers[speaker], self.forms[datum])
-        )
-        events = self.reactions.get(steps.reaction.item(number), ())
-        return Step(number, steps.time.item(number), name, form, events)
+        datum, reaction = self.steps.datum.item(number), self.steps.reaction.item(number)
+        events, (times, speakers) = self.reactions.get(reaction, ()), self.turns
+        turn = min(number, len(times)) - 1
+        time = times.item(turn) if turn >= 0 else 0.0
+        if datum == NOTHING:
+            return Step(number, time, None, None, events)
+        return Step(number, time, self.speakers[speakers.item(turn)], self.forms[datum], events)
 
     def having(self, *kinds: type[Event]) -> list[int]:
         """The numbers of the steps with an event of one of these kinds."""

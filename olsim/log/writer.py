@@ -31,6 +31,8 @@ class Writer:
         self.experiment_id, condition_id, run_id = (found or connection.execute(new).fetchall())[0]
         counts = [cell.size for cell in plan.cells[:-1]]
         self.packer = Packer(condition_id, tuple(accumulate(counts, initial=run_id)))
+        turns = "SELECT condition_id, max(step) FROM log_turns GROUP BY ALL"
+        self._turns: dict[int, int] = dict(connection.execute(turns).fetchall() if found else ())
         if not found:
             self._describe()
 
@@ -53,6 +55,12 @@ class Writer:
                 start = after
 
     def append(self, batch: list[Rows]) -> None:
+        for rows in batch:
+            if turns := rows.columns.get("log_turns"):
+                # Runs share their turns, so add only those that no earlier run reached.
+                logged = self._turns.get(rows.condition_id, 0)
+                self._turns[rows.condition_id] = max(logged, len(turns["step"]))
+                rows.columns["log_turns"] = {name: c[logged:] for name, c in turns.items()}
         with transaction(self.connection):
             for table in TABLES:
                 self._insert_columns(table, [r.columns[table] for r in batch if table in r.columns])
@@ -90,7 +98,7 @@ class Writer:
             insert_objects(self.connection, "log_data", data)
 
     def _insert_columns(self, table: str, parts: list[Columns]) -> None:
-        if parts := [part for part in parts if len(part["run_id"])]:
+        if parts := [part for part in parts if all(map(len, part.values()))]:
             columns = {name: np.concatenate([p[name] for p in parts]) for name in TABLES[table]}
             self.connection.register("batch", columns)
             self.connection.execute(f"INSERT INTO {table} FROM batch")

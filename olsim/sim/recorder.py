@@ -3,13 +3,12 @@
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from olsim.learners.base import Learner
 from olsim.sim.automaton import Automaton, Ids
 from olsim.sim.draws import Dice
 from olsim.sim.outcome import History, Outcome
-from olsim.sim.runs import NOBODY, Ints, Probes, Runs, Steps, Summaries
+from olsim.sim.runs import NOTHING, Ints, Probes, Runs, Steps, Summaries, Turns
 from olsim.sim.schedule import Schedule
 from olsim.sim.score import Score, Scorer
 
@@ -36,7 +35,7 @@ class Recorder:
         self.scores: dict[Score, int] = {}
 
     def add(self, runs: Ints, history: History, end: Ints, outcome: Ints, cycle: Ints) -> None:
-        automaton, summaries, schedule = self.automaton, self.summaries, self.schedule
+        automaton, summaries = self.automaton, self.summaries
         data, states, reactions = (array[: end.max() + 1] for array in history)
         within = np.arange(len(states))[:, None] <= end
         reactions = reactions * within
@@ -44,34 +43,32 @@ class Recorder:
         summaries.cycle_start[runs] = cycle
         summaries.errors[runs] = np.array(automaton.erred).take(reactions).sum(axis=0)
         summaries.revisions[runs] = np.array(automaton.revisions).take(reactions).sum(axis=0)
-        times = np.concatenate([[0], schedule.time[: len(states) - 1]])
         if self.steps is not None:
-            column, step = np.nonzero(within.T)
-            speakers = np.concatenate([[NOBODY], schedule.speaker[: len(states) - 1]]).astype(int)
-            heard, reacted = (array[step, column].astype(np.int64) for array in (data, reactions))
-            self.steps.append(
-                Steps(runs[column], step, times[step], speakers[step], heard, reacted)
-            )
+            steps = np.broadcast_to(np.arange(len(states), dtype=np.int32)[:, None], within.shape)
+            columns = (array.T[within.T] for array in (steps, data, reactions))
+            self.steps.append(Steps(runs.repeat(end + 1), *columns))
 
         final = states[end, np.arange(len(runs))]
         if type(automaton.learner).conclude is not Learner.conclude:
-            ends = zip(runs.tolist(), final.tolist(), end.tolist(), times[end], strict=True)
+            ends = zip(runs.tolist(), final.tolist(), end.tolist(), strict=True)
             final = np.array([self._conclude(*run) for run in ends], np.int32)
         for i in np.flatnonzero(np.array(automaton.halted)[final]).tolist():
             outcome[i] = Outcome[automaton.states[final[i]].halted or ""]
         summaries.outcome[runs], summaries.score[runs] = outcome, self._score(final)
-        self._probe(runs, states, end, times)
+        self._probe(runs, states, end)
 
     def runs(self) -> Runs:
         probes = Probes(*map(np.concatenate, zip(*self.probes, strict=True)))
+        said = 0 if self.steps is None else self.summaries.forms.max()
+        turns = Turns(np.array(self.schedule.time[:said]), np.array(self.schedule.speaker[:said]))
         if self.steps is None:
-            return Runs(self.summaries, list(self.scores), probes, None, {})
+            return Runs(self.summaries, list(self.scores), probes, turns, None, {})
         steps = Steps(*map(np.concatenate, zip(*self.steps, strict=True)))
         used = np.flatnonzero(np.bincount(steps.reaction)).tolist()
         reactions = {number: self.automaton.reactions[number] for number in used}
-        return Runs(self.summaries, list(self.scores), probes, steps, reactions)
+        return Runs(self.summaries, list(self.scores), probes, turns, steps, reactions)
 
-    def _conclude(self, run: int, state: int, forms: int, time: float) -> int:
+    def _conclude(self, run: int, state: int, forms: int) -> int:
         automaton = self.automaton
         self.dice.run, self.dice.step = run, forms + 1
         final, reaction = automaton.move(state, automaton.CONCLUDE, self.dice)
@@ -82,14 +79,14 @@ class Recorder:
         if self.steps is not None:
             parts = [automaton.reaction_id(events[a:b]) for a, b in pairwise([*cuts, len(events)])]
             same = np.ones(len(parts), np.int64)
-            step, nobody = forms + same.cumsum(), same * NOBODY
             self.steps.append(
-                Steps(same * run, step, np.full(len(parts), time), nobody, nobody, same * parts)
+                Steps(same * run, forms + same.cumsum(), same * NOTHING, same * parts)
             )
         return final
 
-    def _probe(self, runs: Ints, states: Ids, end: Ints, times: NDArray[np.float64]) -> None:
+    def _probe(self, runs: Ints, states: Ids, end: Ints) -> None:
         """Score the grammar at each probe that falls within a run, and at the run's end."""
+        times = np.concatenate([[0], self.schedule.time[: len(states) - 1]])
         if self.scorer.condition.probe_every:
             marks = [mark for mark in self.schedule.probes if mark[0] < len(states)]
         elif self.probe:

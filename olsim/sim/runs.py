@@ -11,8 +11,8 @@ from olsim.sim.score import Score
 
 Ints = NDArray[np.int64]
 
-NOBODY = -1
-"""The speaker and the datum of a step at which nothing is heard: step 0, and concluding steps."""
+NOTHING = -1
+"""The datum of a step at which nothing is heard: step 0, and concluding steps."""
 
 
 class Steps(NamedTuple):
@@ -20,10 +20,15 @@ class Steps(NamedTuple):
 
     run: Ints
     step: Ints
-    time: NDArray[np.float64]
-    speaker: Ints
     datum: Ints
     reaction: Ints
+
+
+class Turns(NamedTuple):
+    """Who speaks when, which is the same in every run. Row `i` is for step `i + 1`."""
+
+    time: NDArray[np.float64]
+    speaker: Ints
 
 
 class Probes(NamedTuple):
@@ -52,6 +57,7 @@ class Runs:
     summaries: Summaries
     scores: list[Score]
     probes: Probes
+    turns: Turns
     steps: Steps | None
     """None if only summaries were asked for."""
     reactions: dict[int, tuple[Event, ...]]

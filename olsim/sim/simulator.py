@@ -10,7 +10,7 @@ from olsim.sim.condition import Condition
 from olsim.sim.draws import Dice
 from olsim.sim.outcome import NEVER, History, judge
 from olsim.sim.recorder import Recorder
-from olsim.sim.runs import NOBODY, Ints, Runs
+from olsim.sim.runs import NOTHING, Ints, Runs
 from olsim.sim.schedule import Schedule
 from olsim.sim.score import Scorer
 from olsim.sim.speech import Speech
@@ -55,7 +55,7 @@ class Simulator:
         )
         start = np.full((1, len(runs)), automaton.START)
         first = automaton.walk(np.full(len(runs), BLANK, np.int32), start, dice, live, 0)
-        history = History(np.full(start.shape, NOBODY, np.int32), *first)
+        history = History(np.full(start.shape, NOTHING, np.int32), *first)
         while len(live):
             since = len(history.states) - 1
             wanted = since + since // 2 + 1 if condition.stop_early else condition.budget

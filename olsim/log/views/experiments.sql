@@ -31,11 +31,12 @@ CREATE VIEW example_runs AS
 SELECT min(run_id) AS run_id FROM log_runs GROUP BY condition_id, outcome;
 
 CREATE VIEW presentations AS
-SELECT s.run_id, s.step, s.time, c.speakers[s.speaker + 1] AS speaker,
+SELECT s.run_id, s.step, t.time, c.speakers[t.speaker + 1] AS speaker,
        d.form, d.input, d.output, d.noise, e.reaction IS NOT NULL AS error
 FROM log_steps AS s
 JOIN log_runs AS r USING (run_id)
 JOIN log_conditions AS c USING (condition_id)
+JOIN log_turns AS t ON t.condition_id = r.condition_id AND t.step = s.step
 JOIN log_data AS d ON d.condition_id = r.condition_id AND d.datum = s.datum
 LEFT JOIN (SELECT DISTINCT reaction FROM event_erred) AS e ON e.reaction = s.reaction;
 
