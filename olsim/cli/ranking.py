@@ -137,8 +137,8 @@ class RankingView:
         ranking = self.ranking
         if ranking.evidence.contests and (names := ranking.unnecessary):
             yield self._list(names)
-            if len(names) > 1 and not ranking.unnecessary_together:
-                yield "Any one of these can go, but not all of them."
+            without = "them" if ranking.unnecessary_together else "any one of them, but not all"
+            yield f"The winners would still win without {without if names[1:] else 'it'}."
 
     def _bounded(self) -> Lines:
         found: dict[str, list[str]] = {}

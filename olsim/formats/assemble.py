@@ -92,6 +92,10 @@ def assemble(
         (_repeated(given), "an input has several tableaux, which were kept apart and numbered"),
         (merged, "a candidate is listed again with the same violations, and was counted once"),
         (parsed, "candidates with one name were read as hidden structures of one overt form"),
+        (
+            [f"/{t.input}/" for t in tableaux if len(t.candidates) == 1],
+            "an input has only one candidate; check its spelling",
+        ),
     ]:
         if found:
             notes.append(f"{name}: {sentence}: {examples(found)}.")

@@ -6,12 +6,16 @@ A cell that cannot be read raises ValueError with the cause. The caller knows th
 import re
 from collections.abc import Collection
 from math import isfinite
+from unicodedata import normalize
 
 from olsim.ot.tableau import MAX_VIOLATIONS
 
 ERC_CELLS = {"w": "W", "l": "L"} | dict.fromkeys(["e", "", "0", "-", "–", "—", "."], "e")
 FORMULA = r"[-=+]|@[\w.]+\("
 """How a cell begins that a spreadsheet would run. A bare @ is SAMPA's schwa, and does no harm."""
+COMMENT = re.compile("# |// |```")
+END = re.compile(r"(?i:\[end of tableaux\])")
+"""OT-Help's marker, after which come its settings."""
 
 _HAND = "[☞☛👉\uf046]\ufe0f?"  # the last is Wingdings' hand, as Word saves it
 _POINTER = re.compile(rf"(?:{_HAND}|[→⇒➔➜►▶] |[-=]> )\s*")
@@ -22,7 +26,8 @@ _STARS = re.compile(r"[*∗＊][*∗＊!\s]*")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _LETTERED = rf"(\w\.\s*){_HAND}\s*(.+)"  # as in "a. ☞ ta"
-_UNSAFE = rf"'*(?:{FORMULA}|{_POINTER.pattern}|{_LETTERED}|# |// )"  # or would not be read back
+# What a spreadsheet would run, and what would not be read back as a name.
+_UNSAFE = rf"'*(?:{FORMULA}|{_POINTER.pattern}|{_LETTERED}|{COMMENT.pattern}|{END.pattern})"
 _GUARDED, _NEEDS_GUARD = re.compile(f"'{_UNSAFE}"), re.compile(_UNSAFE)
 
 
@@ -34,7 +39,7 @@ def violations(cell: str) -> int:
         return len(re.sub(r"[!\s]", "", cell))
     if _THOUSANDS.fullmatch(cell):
         raise ValueError(f"'{cell}' could be a fraction or thousands; write it without the comma")
-    number = cell.rstrip("! ").replace(",", ".").replace("−", "-")
+    number = normalize("NFKC", cell).rstrip("! ").replace(",", ".").replace("−", "-")
     if not _NUMBER.fullmatch(number):
         raise ValueError(f"cannot read '{cell}' as violations; write a whole number or asterisks")
     if abs(count := float(number)) > MAX_VIOLATIONS:
@@ -74,7 +79,7 @@ def frequency(cell: str, decimal: str | None) -> float:
         )
     thousands = r"\s." if decimal == "," else r"\s,"
     number = re.sub(rf"(?<=\d)(?<!^0)[{thousands}'’](?=\d{{3}}(?!\d))", "", cell)
-    number = number.rstrip("%").rstrip().replace(",", ".")
+    number = normalize("NFKC", number).rstrip("%").rstrip().replace(",", ".")
     if not _NUMBER.fullmatch(number) or not isfinite(value := float(number)) or value < 0:
         raise ValueError(
             f"cannot read '{cell}' as a frequency; write 1 for a winner, or a number from 0 up"

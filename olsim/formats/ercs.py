@@ -1,6 +1,6 @@
 """Reading a comparative tableau: labels, then a W, L or e for each constraint."""
 
-from olsim.formats.assemble import constraints, distinct, located
+from olsim.formats.assemble import distinct
 from olsim.formats.cells import ERC_CELLS, unguard
 from olsim.formats.header import Headed, role
 from olsim.formats.table import Row
@@ -13,17 +13,15 @@ from olsim.ot.tableau import Tableau
 def read_ercs(headed: Headed) -> Dataset:
     table, headings = headed.table, headed.header.cells
     labels = _label_columns(headed)
+    others = [column for column in headed.columns if column not in labels]
     columns = [
         column
-        for column in headed.columns[len(labels) :]
+        for column in others
         if headings[column] and (role(headings[column]) != "remark" or _all_cells(headed, column))
     ]
-    headed.require_names(columns)
-    with located(table.place(headed.header)):
-        header = filter(None, (headed.header, headed.abbreviations))
-        con = constraints(*([unguard(row.cells[c]) for c in columns] for row in header))
-    nameless = [column for column in headed.columns[len(labels) :] if not headings[column]]
-    rows = [row for row in headed.body if row.cells != headings]
+    con = headed.con(columns)
+    nameless = [column for column in others if not headings[column]]
+    rows = [row for row in headed.body if not headed.repeats_header(row)]
     for row in rows:
         for column in nameless:
             if row.cells[column].upper() in ("W", "L"):
@@ -44,18 +42,17 @@ def read_ercs(headed: Headed) -> Dataset:
 
 def _label_columns(headed: Headed) -> list[int]:
     """Usually the first. There may be none, or several, such as Input, Winner and Loser."""
-    labels: list[int] = []
-    for column in headed.columns:
-        heading = headed.header.cells[column]
-        if labels:
-            is_label = bool(role(heading) or not heading) and not _all_cells(headed, column)
-        else:
-            verdicts = {ERC_CELLS.get(cell.lower()) for cell in headed.sample(column)}
-            is_label = bool(role(heading)) or not heading or None in verdicts or not verdicts
-        if not is_label:
-            break
-        labels.append(column)
-    return labels
+    first, *rest = headed.columns
+    headings = headed.header.cells
+    named = [
+        column
+        for column in rest
+        if role(headings[column]) not in (None, "remark") and not _all_cells(headed, column)
+    ]
+    while rest and not headings[rest[0]] and not _all_cells(headed, rest[0]):
+        named.append(rest.pop(0))
+    constraint = headings[first] and not role(headings[first]) and _all_cells(headed, first)
+    return sorted(named if constraint else [first, *named])
 
 
 def _all_cells(headed: Headed, column: int) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from olsim.formats.cells import is_count
+from olsim.formats.assemble import constraints, located
+from olsim.formats.cells import COMMENT, END, is_count, unguard
 from olsim.formats.table import Row, Table
+from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 
 _TITLE_ROWS = 8
@@ -50,7 +52,7 @@ class Headed:
             cause = "has no columns; separate them with tabs, commas or semicolons"
             raise OlsimError(f"{table.name} {cause if rows else 'is empty'}")
         below = rows[i + 1 :]
-        ends = (n for n, row in enumerate(below) if _ends_tableaux(row))
+        ends = (n for n, row in enumerate(below) if END.match(next(filter(None, row.cells))))
         if not (below := below[: next(ends, None)]):
             raise OlsimError(f"{table.place(row)}: there are no data below this row of names")
         return cls(table, row, below)
@@ -70,7 +72,7 @@ class Headed:
         cells = self.below[0].cells
         if not any(cells[column] or self.header.cells[column] for column in self.columns[:2]):
             return self.below[0]
-        wide = cells[_reach(self.header)] or all(map(role, filter(None, cells)))
+        wide = cells[self._last] or all(map(role, filter(None, cells)))
         return self.below[0] if wide and _is_names(self.below[0]) else None
 
     @cached_property
@@ -78,9 +80,24 @@ class Headed:
         return self.below[1:] if self.abbreviations else self.below
 
     def sample(self, column: int) -> list[str]:
-        """Some of a column's cells that are not blank, a repeated heading aside."""
-        cells = (row.cells[column] for row in self.body[:_ROWS_SAMPLED])
-        return [cell for cell in cells if cell and cell != self.header.cells[column]]
+        """Some of a column's cells that are not blank."""
+        return [row.cells[column] for row in self._sampled if row.cells[column]]
+
+    @cached_property
+    def _sampled(self) -> list[Row]:
+        return [row for row in self.body[:_ROWS_SAMPLED] if not self.repeats_header(row)]
+
+    def repeats_header(self, row: Row) -> bool:
+        """People write the constraints' names again above each tableau."""
+        return row.cells[self._last] in self._last_names and _is_names(row)
+
+    @cached_property
+    def _last(self) -> int:
+        return _reach(self.header)
+
+    @cached_property
+    def _last_names(self) -> set[str]:
+        return {row.cells[self._last] for row in (self.header, self.abbreviations) if row} - {""}
 
     def holds_text(self, column: int) -> bool:
         sample = self.sample(column)
@@ -88,6 +105,8 @@ class Headed:
 
     @cached_property
     def holds_ercs(self) -> bool:
+        if re.match(r"(?i)ercs?(?![a-z])", self.header.cells[self.columns[0]]):
+            return True
         counts = sum(is_count(cell) and cell != "0" for cell in self._evidence())
         return sum(map(_is_verdict, self._evidence())) > counts
 
@@ -102,9 +121,9 @@ class Headed:
             if (heading := self.header.cells[column]) and not role(heading):
                 yield from self.sample(column)
 
-    def require_names(self, constraints: list[int]) -> None:
-        """Refuse a header that is really a first row of data."""
-        names = [self.header.cells[column] for column in constraints]
+    def con(self, columns: list[int]) -> Con:
+        """The constraints that head these columns, unless the header is really a row of data."""
+        names = [self.header.cells[column] for column in columns]
         corner = self.header.cells[self.columns[0]]
         numbered = names == [str(n) for n in range(1, len(names) + 1)]
         datalike = all(is_count(name) or _is_verdict(name) for name in names)
@@ -112,6 +131,9 @@ class Headed:
             raise OlsimError(
                 f"{self.table.place(self.header)}: expected a header row that names the constraints"
             )
+        rows = filter(None, (self.header, self.abbreviations))
+        with located(self.table.place(self.header)):
+            return constraints(*([unguard(row.cells[c]) for c in columns] for row in rows))
 
 
 def _is_verdict(cell: str) -> bool:
@@ -127,7 +149,9 @@ def _reach(row: Row) -> int:
 
 
 def _is_title(row: Row, following: list[Row]) -> bool:
-    """A title is narrower than the header that follows it."""
+    """A title is narrower than the header that follows it. A row of weights is one too."""
+    if all(is_count(cell) for cell in row.cells if cell) and "." in "".join(row.cells):
+        return any(map(_is_names, following[:1]))
     filled = sum(map(bool, row.cells))
     return any(
         _reach(other) > _reach(row) and _is_names(other) and sum(map(bool, other.cells)) >= filled
@@ -136,10 +160,4 @@ def _is_title(row: Row, following: list[Row]) -> bool:
 
 
 def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith(("# ", "// ")) and _is_names(row)
-
-
-def _ends_tableaux(row: Row) -> bool:
-    """OT-Help's marker, after which come its settings."""
-    filled = filter(None, row.cells)
-    return next(filled).casefold() == "[end of tableaux]" and next(filled, None) is None
+    return bool(COMMENT.match(row.cells[0])) and _is_names(row)

@@ -26,19 +26,22 @@ def find_layout(headed: Headed) -> Layout:
     """Go by the headings where they are the usual words, and otherwise by OTSoft's order."""
     headings, place = headed.header.cells, headed.table.place(headed.header)
     columns = [column for column in headed.columns if not _is_aside(headed, column)]
-    roles = [role(headings[column]) for column in columns[:3]]
-    if "input" in roles and not any(roles[: roles.index("input")]):
-        columns = columns[roles.index("input") :]  # past a column of row numbers
+    if len(columns) > 1 and not headings[columns[0]] and role(headings[columns[1]]) == "input":
+        del columns[0]  # the row numbers that R and pandas write
     found: dict[str, int] = {}
     while columns and (name := _lead_role(headed, columns[0], found)):
         found[name] = columns.pop(0)
-    if "candidate" not in found and "input" not in found:
-        raise OlsimError(f"{place}: expected columns of inputs and candidates, then constraints")
+    for column in list(columns):  # named columns may come anywhere
+        name = role(headings[column])
+        if name in ("input", "candidate") and name not in found and headed.holds_text(column):
+            found[name] = columns.pop(columns.index(column))
     if "candidate" not in found:
+        if "input" not in found or role(headings[found["input"]]) == "input":
+            raise OlsimError(f"{place}: expected a column of inputs and a column of candidates")
         found["candidate"] = found.pop("input")
     if "frequency" not in found and "input" in found and headings[found["candidate"]]:
         _find_frequency(headed, columns, found)
-    layout = Layout(
+    return Layout(
         found.get("input"),
         found["candidate"],
         found.get("hidden"),
@@ -47,8 +50,6 @@ def find_layout(headed: Headed) -> Layout:
         constraints=[column for column in columns if headings[column]],
         nameless=[column for column in columns if not headings[column]],
     )
-    headed.require_names(layout.constraints)
-    return layout
 
 
 def _is_aside(headed: Headed, column: int) -> bool:
@@ -91,7 +92,11 @@ def _find_frequency(headed: Headed, columns: list[int], found: dict[str, int]) -
             return
     if not columns or "hand" in found or any("*" in cell for cell in headed.sample(columns[0])):
         return
-    if not any(pointed(row.cells[found["candidate"]])[1] for row in headed.body):
+    if any(pointed(row.cells[found["candidate"]])[1] for row in headed.body):
+        return
+    if headed.abbreviations:  # two header rows are OTSoft's layout
+        found["frequency"] = columns.pop(0)
+    else:
         raise OlsimError(
             f"{headed.table.place(headed.header, columns[0])}: is '{headings[columns[0]]}' a "
             "constraint, or does it mark the winners? Name the winners' column Frequency, "

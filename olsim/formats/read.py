@@ -53,7 +53,7 @@ def read_dataset(
 
 def read_rows(path: StrPath, *, sheet: str | None = None) -> list[tuple[int, list[str]]]:
     """The rows that are not empty, each with its number, all of one length."""
-    return list(_table(path, sheet).rows)
+    return [(number, list(cells)) for number, cells in _table(path, sheet).rows]
 
 
 def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
@@ -129,7 +129,7 @@ def _holds_data(table: Table) -> bool:
 def _from_table(table: Table) -> tuple[Dataset, list[str]]:
     """The data, and the constraints' abbreviations."""
     headed = Headed.of(table)
-    if is_apriori(headed):
+    if is_apriori(headed) and not headed.holds_ercs:
         raise OlsimError(
             f"{table.name} is an a priori matrix; give it with --apriori, beside its tableaux"
         )

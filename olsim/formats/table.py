@@ -19,7 +19,8 @@ _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 class Row(NamedTuple):
     number: int
-    cells: list[str]
+    cells: tuple[str, ...]
+    """Not a list, which the garbage collector would walk again and again."""
 
 
 class Table(NamedTuple):
@@ -33,13 +34,14 @@ class Table(NamedTuple):
         rows, width = [], 0
         for number, raw in numbered:
             if any(cells := list(map(str.strip, raw))):
-                rows.append(Row(number, cells))
                 while len(cells) > width and not cells[-1]:
                     cells.pop()
                 width = max(width, len(cells))
+                rows.append(Row(number, tuple(cells)))
                 _require_room(name, len(rows) * width)
-        for _, cells in rows:
-            cells += [""] * (width - len(cells))
+        for i, (number, short) in enumerate(rows):
+            if len(short) < width:
+                rows[i] = Row(number, short + ("",) * (width - len(short)))
         return cls(name, rows)
 
     def place(self, row: Row, column: int | None = None) -> str:

@@ -1,14 +1,15 @@
 """Reading tables of violations: OTSoft, OT-Help, maxent.ot, OTWorkplace and their relatives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from olsim.formats import cells
-from olsim.formats.assemble import Entry, assemble, constraints, examples, located
+from olsim.formats.assemble import Entry, assemble, examples
 from olsim.formats.header import Headed, role
 from olsim.formats.layout import Layout, find_layout
 from olsim.formats.table import Row
@@ -18,9 +19,7 @@ from olsim.ot.errors import OlsimError
 
 def read_tableaux(headed: Headed) -> Dataset:
     table, layout = headed.table, find_layout(headed)
-    reader = _Reader(headed, layout)
-    with located(table.place(headed.header)):
-        con = constraints(*([cells.unguard(name) for name in row] for row in reader.headings))
+    con, reader = headed.con(layout.constraints), _Reader(headed, layout)
     groups = reader.read()
     if not reader.candidates:
         raise OlsimError(f"{table.place(headed.header)}: there are no candidates below this header")
@@ -42,9 +41,6 @@ class _Reader:
     def __init__(self, headed: Headed, layout: Layout) -> None:
         self.headed, self.layout, self.place = headed, layout, headed.table.place
         self.violations = _picker(layout.constraints)
-        self.headings = [
-            self.violations(row.cells) for row in (headed.header, headed.abbreviations) if row
-        ]
         self.candidates: list[Row] = []
         self.skipped: list[Row] = []
         self.decimal = cells.decimal_mark({_cell(row, layout.frequency) for row in headed.body})
@@ -53,44 +49,37 @@ class _Reader:
         groups: list[tuple[str, list[Entry]]] = []
         by_input: dict[str, list[Entry]] = {}
         for input, rows in self._blocks():
+            earlier = by_input.get(key := normalize("NFC", input))
             if not (entries := self._entries(rows)):
                 self.skipped += rows
-            elif len(rows) == 1 and input in by_input:  # the input is repeated on every row
-                by_input[input] += entries
+            elif earlier and 1 in (len(rows), len(earlier)):  # the input is repeated on each row
+                earlier += entries
             else:
                 groups.append((input, entries))
-                by_input[input] = entries
+                by_input[key] = entries
         if self.layout.hidden is not None:
             return [(input, _once_per_form(entries)) for input, entries in groups]
         return groups
 
     def _blocks(self) -> Iterator[tuple[str, list[Row]]]:
         """Each input that is written out, with the rows down to the next."""
-        layout = self.layout
-        corner = layout.candidate if layout.input is None else layout.input
-        input = self.headed.header.cells[corner]
-        if layout.input is None:
-            input = input or next(filter(None, self.headed.header.cells[:corner]), "input")
-        elif role(input):
-            input = ""
+        input = self._corner(self.headed.header) or ("input" if self.layout.input is None else "")
         rows: list[Row] = []
         for row in self.headed.body:
-            given = _cell(row, layout.input)
-            if self._is_header(row):
-                given = "" if role(row.cells[corner]) else row.cells[corner]
-                row = Row(row.number, [""] * len(row.cells))
-            if given:
+            is_header = self.headed.repeats_header(row)
+            if given := self._corner(row) if is_header else _cell(row, self.layout.input):
                 yield cells.unguard(input), rows
                 input, rows = given, []
-            if any(row.cells):
-                if not input:
-                    raise OlsimError(f"{self.place(row)}: the first candidate has no input")
+            if not input:
+                raise OlsimError(f"{self.place(row)}: the first candidate has no input")
+            if not is_header:
                 rows.append(row)
         yield cells.unguard(input), rows
 
-    def _is_header(self, row: Row) -> bool:
-        found = self.violations(row.cells)
-        return found in self.headings and not all(cells.is_count(c) or not c for c in found)
+    def _corner(self, header: Row) -> str:
+        """The input, where it is written in the header as in a printed tableau."""
+        corner = header.cells[: self.layout.candidate + 1]
+        return next((cell for cell in corner if cell and not role(cell)), "")
 
     def _entries(self, rows: list[Row]) -> list[Entry]:
         layout, entries, form, heard = self.layout, [], "", 0.0
@@ -162,7 +151,7 @@ class _Reader:
             yield f"{name}: rows with no candidate were ignored: {numbers}."
 
 
-def _picker(columns: list[int]) -> Callable[[list[str]], list[str]]:
+def _picker(columns: list[int]) -> Callable[[Sequence[str]], Sequence[str]]:
     start, stop = columns[0], columns[-1] + 1
     if stop - start == len(columns):
         return lambda row: row[start:stop]

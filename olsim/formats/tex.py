@@ -52,8 +52,9 @@ _ACCENTS = {
 _GLYPHS = (
     {word[0]: rf"\text{word[1:]}{{}}" for word in _TIPA.split()}
     | {word[0]: rf"\ensuremath{{\{word[1:]}}}" for word in _MATH.split()}
-    | {mark: rf"\llap{{\{accent}{{\phantom{{a}}}}}}" for mark, accent in _ACCENTS.items()}
-    | {"\u0361": r"\makebox[0pt]{\texttoptiebar{\phantom{aa}}}", "ʼ": "'", "ǃ": "!", "−": "--"}
+    | {mark: rf"\llap{{\makebox[.5em]{{\{accent}{{}}}}}}" for mark, accent in _ACCENTS.items()}
+    | {"\u0361": r"\makebox[0pt]{\raisebox{1.2ex}{\ensuremath{\frown}}}"}
+    | {"ʼ": "'", "ǃ": "!", "−": "--"}
 )
 
 _PREAMBLE = r"""\documentclass{article}

@@ -15,13 +15,11 @@ def read_bytes(path: StrPath) -> bytes:
     if Path(path).is_dir():
         raise OlsimError(f"{path} is a folder; give a file")
     try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        if Path(path).stat().st_size > MAX_BYTES:
+            raise TooLargeError(f"{path} is over {MAX_BYTES // 10**6} MB, which is the limit")
+        return Path(path).read_bytes()
     except OSError as error:
         raise OlsimError(f"{path}: {error.strerror}") from error
-    if len(data) > MAX_BYTES:
-        raise TooLargeError(f"{path} is over {MAX_BYTES // 10**6} MB, which is the limit")
-    return data
 
 
 def decode(data: bytes, name: str) -> str:

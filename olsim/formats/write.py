@@ -1,8 +1,7 @@
 """Writing tableaux and grammars as the text of other programs' files."""
 
-import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from io import StringIO
 
 from olsim.formats.assemble import constraints
 from olsim.formats.cells import guard
@@ -71,11 +70,15 @@ def _name(name: str) -> str:
 
 
 def _delimited(rows: Iterable[Sequence[str | float]], delimiter: str) -> str:
-    csv.writer(text := StringIO(), delimiter=delimiter).writerows(
-        [guard(cell) if isinstance(cell, str) else _number(cell) for cell in row] for row in rows
-    )
-    # Without a byte-order mark, Excel takes IPA for Windows-1252.
-    return text.getvalue() if text.getvalue().isascii() else "\ufeff" + text.getvalue()
+    def field(cell: str | float) -> str:
+        if not isinstance(cell, str):
+            return _number(cell)
+        return _quoted(guard(cell)) if needs_quotes.search(cell) else guard(cell)
+
+    # A CSV file's semicolons are quoted too, or they could pass for its delimiter.
+    needs_quotes = re.compile('["\t\r\n]' if delimiter == "\t" else '["\t\r\n,;]')
+    text = "".join(delimiter.join(map(field, row)) + "\r\n" for row in rows)
+    return text if text.isascii() else "\ufeff" + text  # or Excel takes IPA for Windows-1252
 
 
 def _number(value: float) -> str:
