@@ -15,7 +15,8 @@ from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import TooLargeError
 from olsim.ot.ranking import Stage, consistent
 
-MAX_SETS_TRIED = 200_000
+MAX_WORK = 30_000_000
+"""A unit is one look at a constraint in RCD, or at a route."""
 
 
 def join_ercs(ercs: Iterable[Erc]) -> Erc:
@@ -49,7 +50,7 @@ class _Search:
     """
 
     def __init__(self, stages: Sequence[Stage]) -> None:
-        self.stages, self.tried = stages, 0
+        self.stages, self.work = stages, 0
         self._shadows: dict[int, int] = {}
 
     def dominators(self, c: int) -> Iterator[int]:
@@ -62,6 +63,7 @@ class _Search:
                 if tops := self._tops_if_smallest(shadow, c):
                     yield tops
                 continue
+            self._spend(len(routes))
             # To hold c down, a set must cut every route by which some table can place it.
             if not (uncut := [route & ~excluded for route in routes if not route & shadow]):
                 routes.append(self._route(shadow, c))
@@ -73,16 +75,10 @@ class _Search:
                 excluded |= cut
 
     def _shadow(self, forbidden: int) -> int:
-        self.tried += 1
-        if self.tried > MAX_SETS_TRIED:
-            raise TooLargeError(
-                f"the join gave up after trying {MAX_SETS_TRIED:,} sets of constraints, which is "
-                "the limit; join fewer sets, or sets over fewer constraints"
-            )
         if (shadow := self._shadows.get(forbidden)) is None:
             shadow = -1
             for stage in self.stages:
-                shadow &= stage.exhaust(~forbidden).unranked
+                shadow &= self._place(stage, ~forbidden).unranked
                 if shadow == forbidden:
                     break
             self._shadows[forbidden] = shadow
@@ -90,10 +86,10 @@ class _Search:
 
     def _route(self, forbidden: int, c: int) -> int:
         """A minimal set of allowed constraints with which some table can place c."""
-        stage = next(s for s in self.stages if not s.exhaust(~forbidden).unranked & c)
-        route = stage.unranked & ~stage.exhaust(~forbidden).unranked
+        stage = next(s for s in self.stages if not self._place(s, ~forbidden).unranked & c)
+        route = stage.unranked & ~self._place(stage, ~forbidden).unranked
         for x in members(route & ~c):
-            if route >> x & 1 and not (left := stage.exhaust(route ^ 1 << x).unranked) & c:
+            if route >> x & 1 and not (left := self._place(stage, route ^ 1 << x).unranked) & c:
                 route &= ~left
         return route ^ c
 
@@ -101,9 +97,21 @@ class _Search:
         """The members that nothing else in the shadow holds down, or 0 if c can do without one."""
         tops = 0
         for stage in self.stages:
-            tops |= stage.exhaust(~shadow).rankable()
+            tops |= self._place(stage, ~shadow).rankable()
         spare = (self._shadow(shadow ^ c ^ 1 << x) & c for x in members(tops))
         return 0 if any(spare) else tops
+
+    def _place(self, stage: Stage, allowed: int) -> Stage:
+        self._spend((stage.unranked & allowed).bit_count())
+        return stage.exhaust(allowed)
+
+    def _spend(self, work: int) -> None:
+        self.work += work
+        if self.work > MAX_WORK:
+            raise TooLargeError(
+                f"the join gave up after {MAX_WORK:,} steps, which is the limit; "
+                "join fewer sets, or sets over fewer constraints"
+            )
 
 
 def _fewest(sets: Iterable[int]) -> tuple[int, ...]:

@@ -67,16 +67,15 @@ class CprLexical(LexiconLearner):
 
     def complete(self, notes: Notebook) -> Events:
         """Stage 3: what is still unset is minus, and every word gives its ERCs."""
-        if notes.unset:
-            yield Began("defaults")
-            notes.guessing = True
-            yield from notes.assign(notes.unset, 0, "default", "")
+        yield Began("defaults")
+        notes.guessing = bool(notes.unset)
+        yield from notes.assign(notes.unset, 0, "default", "")
         for word in range(len(notes.forms)):
             yield from notes.learn_word(word, notes.plus)
 
 
 def _agenda(notes: Notebook, words: Iterable[int], waiting: list[Group]) -> list[Group]:
-    """From the end: fully specified words, then pairs, those with the fewest unset features first."""
+    """From the end: fully specified words, then pairs by their number of unset features."""
     words, features, unset = list(words), notes.paradigm.features, notes.unset
     groups = notes.paradigm.contrast_pairs(words).union(waiting, zip(words))
     sized = [((features(group) & unset).bit_count(), group) for group in groups]

@@ -18,7 +18,7 @@ class Prospect(NamedTuple):
 
 
 def prospects(notes: Notebook, universe: Universe) -> Iterator[tuple[int, list[Prospect]]]:
-    """The languages that the store allows, grouped by the size of their inventory, smallest first."""
+    """The languages that the store allows, in groups by inventory size, smallest first."""
     con = replace(universe.con, fixed=(*universe.con.fixed, *notes.conditions.ercs(notes.store)))
     languages = typology(replace(universe, con=con))
     position = {tableau: i for i, tableau in enumerate(universe.tableaux)}

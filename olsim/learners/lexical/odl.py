@@ -16,9 +16,10 @@ from olsim.learners.lexical.paradigm import Group, assignments, in_order, signs
 class Odl(LexiconLearner):
     """The Output-Driven Learner: it tests one disparity at a time, and not every local lexicon.
 
-    From Tesar (2014), known through a summary of the book and of his program. It takes ERCs against
-    all rivals, and where several words or features would do, the first in alphabetical order.
-    Features that it need not set stay unset.
+    From Tesar (2014), known through a summary of its three steps. It takes ERCs against all
+    rivals, and where several words or features would do, the first in alphabetical order. When it
+    sets the fewest features, the words that are already right must stay consistent too; without
+    that it learns a superset of two stress-length languages. What it need not set stays unset.
     """
 
     def start(self, chance: Chance) -> Events:

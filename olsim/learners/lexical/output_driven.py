@@ -16,8 +16,8 @@ from olsim.ot.system import System
 def counterexample(system: System, con: Con) -> str | None:
     """A sentence that shows that some ranking's map is not output-driven, or None if all are.
 
-    A map is output-driven (Tesar 2014) if, whenever an input has some output, so does every input
-    that is nearer to that output. It is enough to check inputs one feature nearer.
+    A map is output-driven, in Tesar's term, if whenever an input has some output, so does every
+    input that is nearer to that output. It is enough to check inputs one feature nearer.
     """
     conditions = conditions_of(con)
     for far, near in _suspects(system):
