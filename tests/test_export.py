@@ -84,3 +84,10 @@ def test_a_bad_request_writes_nothing(data, tmp_path, name, options, message):
     with pytest.raises(olsim.OlsimError, match=message):
         olsim.export(data, tmp_path / name, **options)
     assert list(tmp_path.iterdir()) == [data]
+
+
+def test_a_praat_grammar_with_no_data_is_ranked_by_its_values(data, tmp_path):
+    olsim.export(data, path := tmp_path / "g.OTGrammar", hierarchy="=Max >> *Coda")
+    ranking = olsim.rank(path)
+    assert ranking.hierarchy == [["=Max"], ["*Coda"]]
+    assert ranking.predictions()[0]["outputs"] == ["@SUM(A1)"]

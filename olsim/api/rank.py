@@ -13,6 +13,7 @@ from olsim.ot.bcd import bcd
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.evidence import Evidence
+from olsim.ot.hierarchy import by_value
 from olsim.ot.lfcd import generalizations, lfcd
 from olsim.ot.max_r import max_r
 from olsim.sim.scenario import Scenario
@@ -49,7 +50,7 @@ def subject(
     db: StrPath | None,
     keys: dict[str, Any],
 ) -> tuple[Dataset, Grammar | None]:
-    """The data that the user means, and the grammar too if they named one."""
+    """The data that the user means, and the grammar too if they named one or it is all there is."""
     if algorithm is not None and algorithm.lower() not in ALGORITHMS:
         raise OlsimError(unknown("algorithm", algorithm, ALGORITHMS))
     if sum(choice is not None for choice in (algorithm, hierarchy, run)) > 1:
@@ -59,9 +60,11 @@ def subject(
     if run is not None:
         return _logged(run, db, keys)
     dataset = Scenario.load(source, keys).dataset()
-    if hierarchy is None:
-        return dataset, None
-    return dataset, Grammar("as given", dataset.con.parse_hierarchy(hierarchy))
+    if hierarchy is not None:
+        return dataset, Grammar("as given", dataset.con.parse_hierarchy(hierarchy))
+    if dataset.values and algorithm is None and not any(dataset.observed):
+        return dataset, Grammar("ranking values", by_value(dataset.values), dataset.values)
+    return dataset, None
 
 
 def _logged(run: int, db: StrPath | None, keys: dict[str, Any]) -> tuple[Dataset, Grammar]:
@@ -137,7 +140,7 @@ def _notes(dataset: Dataset, evidence: Evidence, grammar: Grammar) -> Iterator[s
                 f"Several outputs are heard for {varying}, and all were taken as winners. "
                 "--most-frequent keeps one; olsim run --learner gla learns the variation."
             )
-    if not evidence.data:
+    if not evidence.data and grammar.origin != "as given":
         how = "a PairDistribution with --distribution" if dataset.values else "a winner a 1 or a ☞"
         yield (
             "No winner is marked, so every tableau is a test item and nothing was learned. "

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Lines = Iterator["RenderableType"]
 
-_ROWS, _NAMES, _LABEL = 20, 20, 36
+_ROWS, _NAMES = 20, 20
+_LABEL, _GAP = 28, 3
 _ANALYSES = (
     "comparative_tableau",
     "most_informative_basis",
@@ -108,24 +109,21 @@ class RankingView:
             return
         strata = self.ranking.grammar.hierarchy or (con.all,)
         order = [c for stratum in strata for c in members(stratum)]
-        ercs = {row: evidence.erc(row) for row in self._some(rows)}
-        room = console().width - min(_LABEL, max(len(evidence.name(row)) for row in ercs))
-        if sum(len(con.names[c]) + 3 for c in order) <= room:
-            header = [con.names[c] for c in order]
-        elif len(order) * 5 <= room:
-            header = [str(number) for number in range(1, len(order) + 1)]
-            yield "  ".join(f"{number}={con.names[c]}" for number, c in enumerate(order, 1))
-        else:
-            header = []
-        if header:
-            cells = {row: con.cells(erc).replace("e", " ") for row, erc in ercs.items()}
-            lines = [[evidence.name(row), *(cells[row][c] for c in order)] for row in ercs]
-        else:
-            header = ["W", "L"]
-            lines = [
-                [evidence.name(row), *(self._list(con.named(side)) for side in erc)]
-                for row, erc in ercs.items()
-            ]
+        room = console().width - min(_LABEL, max(len(evidence.name(row)) for row in rows[:_ROWS]))
+        header = [con.names[c] for c in order]
+        if sum(len(name) + _GAP for name in header) > room:
+            numbers = [str(number) for number in range(1, len(order) + 1)]
+            if sum(len(number) + _GAP for number in numbers) > room:
+                yield "Too wide for the screen; olsim export --to ercs writes it as a table."
+                for row in rows if self.everything else ():
+                    yield f"{evidence.name(row)}: {con.show_erc(evidence.erc(row))}"
+                return
+            yield "  ".join(map("=".join, zip(numbers, header, strict=True)))
+            header = numbers
+        lines = []
+        for row in self._some(rows):
+            cells = con.cells(evidence.erc(row))
+            lines.append([evidence.name(row), *(cells[c].strip("e") for c in order)])
         yield table(["winner ~ loser", *header], lines)
         yield from self._more(rows)
 

@@ -149,9 +149,13 @@ def _reach(row: Row) -> int:
 
 
 def _is_title(row: Row, following: list[Row]) -> bool:
-    """A title is narrower than the header that follows it. A row of weights is one too."""
-    if all(is_count(cell) for cell in row.cells if cell) and "." in "".join(row.cells):
-        return any(map(_is_names, following[:1]))
+    """Whether the header is still to come. A title is most often narrower than it."""
+    if following and _is_names(after := following[0]):
+        weights = all(is_count(cell) for cell in row.cells if cell) and "." in "".join(row.cells)
+        prose = all(row.cells[:2]) and not any(map(role, row.cells[:3]))
+        labelled = role(after.cells[0]) or (not after.cells[0] and _reach(after) != _reach(row))
+        if weights or (prose and labelled and any(after.cells[1:])):
+            return True
     filled = sum(map(bool, row.cells))
     return any(
         _reach(other) > _reach(row) and _is_names(other) and sum(map(bool, other.cells)) >= filled

@@ -14,6 +14,7 @@ MAX_CELLS = 50_000_000
 _DELIMITERS = "\t;,|"
 _LINES_SAMPLED = 60
 _QUOTED = r'"((?:[^"]|"")*+)"'
+_QUOTED_CELL = re.compile(rf"(?<![^\s{_DELIMITERS}]){_QUOTED}(?![^\s{_DELIMITERS}])")
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
@@ -56,7 +57,7 @@ def _require_room(name: str, cells: int) -> None:
 
 def text_table(text: str, name: str) -> Table:
     lines = _INVISIBLE.sub("", text).split("\n")
-    sample = [re.sub(_QUOTED, "", line) for line in lines[:_LINES_SAMPLED]]
+    sample = _QUOTED_CELL.sub("", "\n".join(lines[:_LINES_SAMPLED])).split("\n")
     counts = {mark: sum(mark in line for line in sample) for mark in _DELIMITERS}
     # Names are full of commas and bars, so a rarer mark wins if it is on enough of the lines.
     delimiter = next(mark for mark in _DELIMITERS if 2 * counts[mark] >= max(counts.values()))

@@ -1,4 +1,4 @@
-"""Users' text in LaTeX, and a document around it that pdfLaTeX, XeLaTeX and LuaLaTeX all accept."""
+"""Users' text in LaTeX, and a document around it that both pdfLaTeX and XeLaTeX accept."""
 
 import unicodedata
 from collections.abc import Iterable

@@ -7,6 +7,7 @@ from olsim.ot.fusion import fuse
 from olsim.ot.ranking import Stage, minimal_conflict
 
 MAX_SETS_TRIED = 30_000
+MAX_CELLS_VISITED = 5_000_000_000
 
 
 def smallest_conflict(table: ErcTable, con: Con) -> list[int]:
@@ -25,7 +26,8 @@ class _Search:
     """ERCs conflict when they fuse to an L and no W, so each W must be met by another's L."""
 
     def __init__(self, data: ErcTable, con: Con) -> None:
-        self.table, self.con, self.tried = data + con.fixed_table, con, 0
+        self.table, self.con = data + con.fixed_table, con
+        self.tries = min(MAX_SETS_TRIED, MAX_CELLS_VISITED // (1 + data.size * len(con)))
         stuck = Stage.first(self.table).exhaust().rows & self.table.lost(con.all)
         self.suspects, self.fixed = stuck & data.rows, stuck & ~data.rows
         self.outranked = fuse(con.fixed).l
@@ -37,7 +39,7 @@ class _Search:
             found = self._complete(self.table.ercs[row], allowed, size - 1)
             if found is not None:
                 return [row, *found]
-            if self.tried > MAX_SETS_TRIED:
+            if self.tries < 0:
                 break
         return None
 
@@ -45,10 +47,10 @@ class _Search:
         """At most `spare` allowed rows that, with any fixed ones, leave the fusion no W."""
         if not fusion.w:
             return []
-        self.tried += 1
+        self.tries -= 1
         usable = allowed if spare > 1 else self._closing(allowed, fusion) if spare else 0
         for row in each((usable | self.fixed) & self.table.l[lowest(fusion.w)]):
-            if self.tried > MAX_SETS_TRIED:
+            if self.tries < 0:
                 break
             cost = allowed >> row & 1
             found = self._complete(fuse((fusion, self.table.ercs[row])), allowed, spare - cost)

@@ -78,6 +78,7 @@ SAVED = {
     "padded": lines([[f" {cell}\u00a0" for cell in row] for row in OTSOFT]),
     "padded quotes": lines(MAXENT, ",", quoting=csv.QUOTE_ALL).replace(",", " , "),
     "titles": "Syllables, a study\nVersion\t2\n\n" + lines(OTSOFT),
+    "a wide title": "One, two, three, four, five, six, seven, eight\n" + lines(MAXENT, ","),
     "weights above": "\t\t\t0.5\t1\t1\t2\n" + lines(OTSOFT),
     "empty rows and columns": lines(["", *r[:2], "", *r[2:], ""] for r in OTSOFT).replace(
         "\n", "\n\n"
