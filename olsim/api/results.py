@@ -1,11 +1,17 @@
-"""What the API returns: plain lists and dicts of names, with a little extra."""
+"""What the API returns: plain lists and dicts of names, which a notebook shows as tables."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from olsim.learners.events.ranking import Stored
+from olsim.learners.state import State
 from olsim.log.trajectory import Trajectory
+from olsim.ot.con import Con
+from olsim.ot.erc import Erc
+from olsim.ot.errors import OlsimError
+from olsim.report import notebook, tables
+from olsim.report.moments import store_of
 
 if TYPE_CHECKING:
     import pandas
@@ -14,12 +20,37 @@ if TYPE_CHECKING:
 class Strata(list[list[str]]):
     """A hierarchy: a list of strata, highest first, each a list of constraint names."""
 
+    def __init__(
+        self, strata: Iterable[list[str]] = (), faithfulness: Sequence[str] | None = None
+    ) -> None:
+        """Unless the faithfulness constraints are given, they are told by their names."""
+        super().__init__(strata)
+        self.faithfulness = faithfulness
+
     def __str__(self) -> str:
         return " | ".join(", ".join(stratum) for stratum in self)
+
+    def _repr_html_(self) -> str | None:
+        return notebook.html(("ladder", tables.ladder(*self._ranked()))) if self else None
+
+    def _ranked(self, values: Mapping[str, float] | None = None) -> tuple[Con, State]:
+        con = Con.of((name for stratum in self for name in stratum), self.faithfulness)
+        numbers = tuple(values[name] for name in con.names) if values else ()
+        return con, State(tuple(map(con.mask, self)), values=numbers)
 
 
 class Entries(dict[str, str]):
     """A lexicon: each morpheme's feature values, such as "?-+", with "." between units."""
+
+    def __init__(self, entries: Any = (), features: Sequence[str] = ()) -> None:
+        super().__init__(entries)
+        self.features = features
+
+    def _repr_html_(self) -> str | None:
+        return notebook.html(("lexicon", self._grid())) if self else None
+
+    def _grid(self) -> tables.LexiconGrid:
+        return tables.lexicon_grid(self, self.features, most=notebook.ROWS)
 
 
 class Rows(list[dict[str, Any]]):
@@ -31,9 +62,16 @@ class Rows(list[dict[str, Any]]):
 
     def df(self) -> "pandas.DataFrame":
         """As a data frame, which needs pandas."""
-        import pandas
-
+        try:
+            import pandas
+        except ImportError:
+            raise OlsimError("a data frame needs pandas: pip install 'olsim[frames]'") from None
         return pandas.DataFrame(self, columns=self.columns)
+
+    def _repr_html_(self) -> str:
+        rows = [list(row.values()) for row in self[: notebook.ROWS]]
+        more = tables.more(len(self) - len(rows), "more row")
+        return notebook.html(("records", self.columns, rows, more))
 
 
 @dataclass(frozen=True)
@@ -65,6 +103,16 @@ class Run:
     def as_dict(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self) if field.repr}
 
+    def _repr_html_(self) -> str:
+        return Runs([self])._repr_html_()
+
+
+class Runs(list[Run]):
+    """Runs, which a notebook shows as one table."""
+
+    def _repr_html_(self) -> str:
+        return notebook.html(("runs", self))
+
 
 @dataclass(frozen=True)
 class Snapshot:
@@ -80,18 +128,30 @@ class Snapshot:
     """A gradual learner's ranking values."""
 
     @classmethod
-    def of(cls, trajectory: Trajectory, at: int | None = None) -> Self:
+    def of(
+        cls, trajectory: Trajectory, at: int | None = None, features: Sequence[str] = ()
+    ) -> Self:
+        """`features` names the columns of the lexicon's table."""
         con, state = trajectory.con, trajectory.state(at)
-        sources = {e.erc: e.source for e in trajectory.events(at) if isinstance(e, Stored)}
-        ercs = [erc for erc in sources if erc in state.ercs] + sorted(state.ercs - sources.keys())
+        store = store_of(state, trajectory.events(at))
         return cls(
             trajectory.run["run_id"],
             trajectory.last if at is None else at,
-            Strata(con.strata(state.hierarchy)),
-            [{"w": con.named(e.w), "l": con.named(e.l), "source": sources.get(e)} for e in ercs],
-            Entries(state.lexicon.table()),
+            Strata(con.strata(state.hierarchy), con.named(con.faithfulness)),
+            [{"w": con.named(e.w), "l": con.named(e.l), "source": store[e]} for e in store],
+            Entries(state.lexicon.table(), features),
             dict(zip(con.names, state.values, strict=False)),
         )
 
     def as_dict(self) -> dict[str, Any]:
         return dict(vars(self))
+
+    def _repr_html_(self) -> str:
+        con, state = self.hierarchy._ranked(self.values)
+        parts: list[notebook.Part] = [("ladder", tables.ladder(con, state))]
+        if store := {Erc(con.mask(e["w"]), con.mask(e["l"])): e["source"] for e in self.ercs}:
+            ercs = tables.stored_ercs(con, state.hierarchy, store, most=notebook.ROWS)
+            parts.append(("grid", ercs))
+        if self.lexicon:
+            parts.append(("lexicon", self.lexicon._grid()))
+        return notebook.html(*parts)

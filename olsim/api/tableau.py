@@ -1,0 +1,75 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from olsim.api.results import Strata
+from olsim.learners.error_driven import interpret
+from olsim.ot.bits import each
+from olsim.ot.con import Con
+from olsim.ot.data import Datum
+from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.hierarchy import Hierarchy, stratify
+from olsim.report import notebook, tables
+from olsim.sim.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One input's candidates under a hierarchy. A notebook shows it as a tableau."""
+
+    input: str
+    hierarchy: Strata
+    optima: list[str]
+    """The candidates that win under some refinement of the hierarchy."""
+    violations: dict[str, dict[str, int]] = field(repr=False)
+    """By candidate, then by constraint."""
+    _grid: tables.Grid = field(repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        return notebook.html(("grid", self._grid))
+
+
+def tableau(
+    scenario: object,
+    input: str,
+    hierarchy: str | Sequence[Sequence[str]] | None = None,
+    *,
+    heard: str | None = None,
+    **keys: Any,
+) -> Evaluation:
+    """A scenario's tableau for an input, under a text such as "A >> B, C" or a run's hierarchy.
+
+    Given the form that is `heard`, the table marks which constraints prefer it to each rival.
+    `scenario` and `keys` are as for `run`.
+    """
+    universe = Scenario.load(scenario, keys).universe
+    con, inputs = universe.con, {tableau.input: tableau for tableau in universe.tableaux}
+    if not inputs:
+        raise OlsimError("this scenario has only ERCs, and no tableaux")
+    if (found := inputs.get(input) or inputs.get(input.strip("/"))) is None:
+        raise OlsimError(unknown("input", input, inputs))
+    ranked, winner = _hierarchy(hierarchy, con), None
+    if heard is not None:
+        winner = interpret(Datum.of(found, heard), ranked).winner
+    optima = found.optima(ranked)
+    rows = zip(found.candidates, found.violations.tolist(), strict=True)
+    return Evaluation(
+        found.input,
+        Strata(con.strata(ranked), con.named(con.faithfulness)),
+        optima=[found.candidates[x] for x in each(optima)],
+        violations={name: dict(zip(con.names, row, strict=True)) for name, row in rows},
+        _grid=tables.violation_tableau(
+            con, ranked, found, winner, optima=optima, most=notebook.ROWS
+        ),
+    )
+
+
+def _hierarchy(given: str | Sequence[Sequence[str]] | None, con: Con) -> Hierarchy:
+    """Constraints that are left out go in a stratum at the bottom."""
+    if isinstance(given, str):
+        return con.parse_hierarchy(given)
+    return (
+        con.parse_hierarchy(con.show_hierarchy(stratify(map(con.mask, given))))
+        if given
+        else (con.all,)
+    )

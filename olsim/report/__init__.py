@@ -1,0 +1,1 @@
+"""Figures, tables and the replay page, all drawn from the log alone."""

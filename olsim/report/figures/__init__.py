@@ -1,0 +1,1 @@
+"""The figures. They use matplotlib's objects and never pyplot, so they need no display."""

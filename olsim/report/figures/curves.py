@@ -1,0 +1,139 @@
+"""Quantities over time: ranking values, the r-measure, and learning curves."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from olsim.log.summary import Summary, wilson
+from olsim.ot.errors import OlsimError
+from olsim.ot.hierarchy import r_measure
+from olsim.report import probes
+from olsim.report.comparison import Comparison, Trace
+from olsim.report.figures import canvas
+from olsim.report.figures.canvas import COLOURS, DASHES, LINE, MARKERS, Figure
+from olsim.report.figures.strata import MAX_CONSTRAINTS, name_style, sampling_remark
+from olsim.report.probes import Curve
+from olsim.report.sampling import evenly
+from olsim.report.sweep import Sweep
+
+_SIZE, _POINTS, _MARKED = (3.0, 2.1), 200, 30
+
+
+def values(traces: Sequence[Trace]) -> Figure:
+    """A gradual learner's ranking values."""
+    if not (traces := [trace for trace in traces if trace.states[-1].values]):
+        raise OlsimError("only a gradual learner has ranking values; try olsim plot strata")
+    cons = [trace.trajectory.con for trace in traces]
+    height = max(_SIZE[1], 1.1 * LINE * min(max(map(len, cons)), MAX_CONSTRAINTS))
+    names = max(canvas.text_width(name) for con in cons for name in con.names)
+    figure, panels = canvas.panels(len(traces), (_SIZE[0], height), (names + 1, 1.2), across=2)
+    for axes, trace, con in zip(panels, traces, cons, strict=True):
+        table = np.array([state.values for state in trace.states])
+        shown, ends = np.argsort(-table[-1], kind="stable")[:MAX_CONSTRAINTS].tolist(), []
+        for i, c in enumerate(shown):
+            colour, dashes = COLOURS[i % len(COLOURS)], DASHES[con.faithfulness >> c & 1]
+            line: dict[str, Any] = {"color": colour, "linestyle": dashes, "linewidth": 1.1}
+            axes.step(trace.steps, table[:, c], where="post", **line)
+            ends.append((con.names[c], table[-1, c], name_style(con, c) | {"color": colour}))
+        canvas.time_axis(axes, trace.steps[-1])
+        axes.set(ylabel="ranking value", title=f"{trace.label}: {trace.trajectory.run['outcome']}")
+        canvas.name_lines(axes, ends)
+        remarks = ["Faithfulness is dashed, in italics."] * bool(con.faithfulness)
+        remarks += [f"Only the {len(shown)} that end highest."] * (len(shown) < len(con))
+        canvas.footnote(axes, "\n".join(remarks + sampling_remark(trace)))
+    return figure
+
+
+def r_over_time(traces: Sequence[Trace]) -> Figure:
+    figure, (axes,) = canvas.panels(1, _SIZE)
+    curves = {}
+    for trace in traces:
+        faithfulness = trace.trajectory.con.faithfulness
+        r = np.array([r_measure(state.hierarchy, faithfulness) for state in trace.states], float)
+        curves[trace.label] = Curve(trace.steps, r, r, r)
+    top = max(1, *(curve.mean.max() for curve in curves.values()))
+    axes.set(
+        ylim=(-0.04 * top, 1.06 * top), ylabel="r-measure", title="Markedness over faithfulness"
+    )
+    axes.yaxis.set_major_locator(canvas.whole_numbers(6))
+    _draw(axes, curves, "step")
+    remarks = [f"{t.label}: {remark}" for t in traces for remark in sampling_remark(t)]
+    canvas.footnote(axes, "\n".join(["A marker shows where each run ends.", *remarks]))
+    return figure
+
+
+def run_curves(comparison: Comparison) -> Figure:
+    """The accuracy of single runs."""
+    runs = zip(comparison.labels, comparison.runs, strict=True)
+    found = {label: probes.accuracy(comparison.log, [run["run_id"]]) for label, run in runs}
+    if not (curves := {label: curve for label, curve in found.items() if curve}):
+        raise OlsimError("these runs have no probes; sweep again with --set probe_every=N")
+    figure, (axes,) = canvas.panels(1, _SIZE)
+    _accuracy(axes, curves, "Measured at each probe, and joined by lines.")
+    return figure
+
+
+def sweep_curves(sweep: Sweep) -> Figure:
+    """The share of runs that have converged and, if the sweep has probes, their accuracy."""
+    runs = {name: probes.probed_runs(sweep.log, sweep.id, name) for name in sweep.learners}
+    curves = {
+        name: c for name, ids in runs.items() if ids and (c := probes.accuracy(sweep.log, ids))
+    }
+    gap = max(map(canvas.text_width, sweep.learners)) + 1.5
+    figure, panels = canvas.panels(1 + bool(curves), _SIZE, (gap, 0), across=2)
+    canvas.share_axis(panels[0], "runs that have converged")
+    panels[0].set_title("Convergence")
+    last = max(max(s.forms_to_convergence, default=s.forms // s.runs) for s in sweep.summaries)
+    shares = {s.learner: _converged(s, last, exact=sweep.exhaustive) for s in sweep.summaries}
+    _draw(panels[0], shares, "forms heard")
+    exact = "Every order was run, so the shares are exact."
+    canvas.footnote(panels[0], exact if sweep.exhaustive else "Bands: 95% intervals.")
+    if curves:
+        cut = any(len(ids) == probes.MAX_RUNS for ids in runs.values())
+        among = f"the first {probes.MAX_RUNS:,} runs" if cut else "the runs"
+        _accuracy(panels[1], curves, f"Lines: the mean.\nBands: the middle 80% of {among}.")
+    return figure
+
+
+def _converged(summary: Summary, last: int, *, exact: bool) -> Curve:
+    counts = {0: 0} | summary.forms_to_convergence
+    counts.setdefault(last, 0)
+    totals = dict(zip(counts, np.cumsum(list(counts.values())).tolist(), strict=True))
+    steps = evenly(list(totals), _POINTS)
+    share = np.array([totals[n] / summary.runs for n in steps])
+    low, high = (
+        (share, share) if exact else np.array([wilson(totals[n], summary.runs) for n in steps]).T
+    )
+    return Curve(steps, share, low, high)
+
+
+def _accuracy(axes: Axes, curves: Mapping[str, Curve], remark: str) -> None:
+    canvas.share_axis(axes, "data that the grammar gets right")
+    axes.set_title("Accuracy")
+    _draw(axes, curves, "step", held=False)
+    canvas.footnote(axes, remark)
+
+
+def _draw(axes: Axes, curves: Mapping[str, Curve], label: str, *, held: bool = True) -> None:
+    """A value is `held` until the next, or else was only measured now and then."""
+    last = max(curve.steps[-1] for curve in curves.values())
+    canvas.time_axis(axes, last, label, linear=False)
+    keys = {}
+    for i, (name, (steps, mean, low, high)) in enumerate(curves.items()):
+        colour = COLOURS[i % len(COLOURS)]
+        if (low < high).any():
+            band: dict[str, Any] = {"step": "post" if held else None, "alpha": 0.17}
+            axes.fill_between(steps, low, high, color=colour, linewidth=0, **band)
+        (keys[name],) = axes.plot(
+            steps,
+            mean,
+            color=colour,
+            linestyle=DASHES[i % len(DASHES)],
+            drawstyle="steps-post" if held else "default",
+            marker=MARKERS[i % len(MARKERS)],
+            markevery=[-1] if held or len(steps) > _MARKED else 1,
+            clip_on=False,
+        )
+    canvas.legend(axes, keys)

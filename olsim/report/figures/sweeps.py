@@ -1,0 +1,187 @@
+"""What a sweep found: outcomes, their distributions, and how much order matters."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from textwrap import shorten
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from olsim.ot.errors import OlsimError
+from olsim.report.figures import canvas
+from olsim.report.figures.canvas import COLOURS, GREY, INK, SMALL, Figure
+from olsim.report.findings import percent
+from olsim.report.sweep import PLACES, RESULTS, Sweep
+
+_MOST_BARS, _MOST_LANGUAGES, _MOST_PREDICTORS, _BINS, _BAR = 40, 300, 2, 24, 0.3
+
+Fills = Mapping[Any, tuple[str, dict[str, Any]]]
+"""For each kind of run, its name and how it is painted."""
+
+# Lightness and hatching both differ, so that they survive printing in grey.
+_PAINTS = [
+    ("#cfe3f2", ""),
+    ("#f2c14e", "...."),
+    ("#b3261e", ""),
+    ("#b39ddb", "xxxx"),
+    ("#e8865a", "////"),
+    ("#a6a6a6", "\\\\\\\\"),
+]
+_RESULTS: Fills = {
+    result: (result, {"facecolor": colour, "hatch": hatch})
+    for result, (colour, hatch) in zip(RESULTS, _PAINTS, strict=True)
+}
+_ENDINGS: Fills = {
+    place: (name, {"facecolor": colour})
+    for place, name, colour in zip(
+        range(1, PLACES + 2),
+        ("the commonest", "the second", "the third", "the fourth", "any other"),
+        ("#e3eef7", "#a9cbe6", "#62a0d0", "#2a6ba6", "#0d2f52"),
+        strict=True,
+    )
+}
+
+
+def outcomes(sweep: Sweep) -> Figure:
+    """By learner, and by any keys that were varied."""
+    bars = sweep.results(lambda cell: ", ".join(filter(None, [cell.learner, cell.varied])))
+    remark = ""
+    if len(bars) > _MOST_BARS:
+        bars, remark = sweep.results(lambda cell: cell.learner), "The varied keys are pooled."
+    figure, (axes,) = canvas.panels(1, (3.4, _BAR * max(len(bars), 2)))
+    _stack(axes, bars, _RESULTS)
+    axes.set_title("Outcomes")
+    canvas.footnote(axes, remark)
+    return figure
+
+
+def languages(sweep: Sweep) -> Figure:
+    """A strip for each learner, with a column for each language."""
+    if len(sweep.languages) < 2:
+        raise OlsimError("this sweep has one language; sweep with --languages all")
+    kept = set(sweep.hardest(_MOST_LANGUAGES))
+    names = [name for name in sweep.languages if name in kept]
+    counts = sweep.results(lambda cell: (cell.learner, cell.language))
+    edges = np.arange(len(names) + 1) - 0.5
+    figure, panels = canvas.panels(len(sweep.learners), (6.2, 0.62), (0, 0.36))
+    for axes, learner in zip(panels, sweep.learners, strict=True):
+        columns = [counts.get((learner, name), Counter()) for name in names]
+        floor = np.zeros(len(names))
+        for result, (_, paint) in reversed(list(_RESULTS.items())):
+            if (shares := _shares(columns, result)).any():
+                top = floor + shares
+                axes.stairs(top, edges, baseline=floor, fill=True, edgecolor=INK, lw=0, **paint)
+                floor = top
+        if len(names) <= _MOST_BARS:
+            axes.vlines(edges, 0, 1, color="white", linewidth=1)
+        axes.set(xlim=edges[[0, -1]], xticks=[], ylim=(0, 1), yticks=[0, 1], ylabel="runs")
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_title(learner, pad=4)
+    every = -(-len(names) // 25)
+    upright = max(map(len, names)) > 3
+    panels[-1].set_xticks(range(0, len(names), every), names[::every], rotation=90 * upright)
+    cut = f" (the hardest {len(names)} of {len(sweep.languages):,})"
+    panels[-1].set_xlabel("language" + cut * (len(names) < len(sweep.languages)))
+    _key(panels[0], list(counts.values()), _RESULTS)
+    return figure
+
+
+def distributions(sweep: Sweep) -> Figure:
+    """A row for each learner, and a column for each measure."""
+    summaries = sweep.summaries
+    measures = {
+        "revisions to converge": [s.revisions_to_convergence for s in summaries],
+        "forms to converge": [s.forms_to_convergence for s in summaries],
+    }
+    if sweep.experiment["faithfulness"]:
+        measures["final r-measure"] = [s.r_measure for s in summaries]
+    across = len(measures)
+    figure, panels = canvas.panels(len(summaries) * across, (1.9, 0.7), (0.6, 0.55), across)
+    for column, (measure, counts) in enumerate(measures.items()):
+        seen = [value for count in counts for value in count] or [0]
+        width = -(-(max(seen) - min(seen) + 1) // _BINS)
+        edges = np.arange(min(seen), max(seen) + width + 1, width) - 0.5
+        for axes, summary, count in zip(panels[column::across], summaries, counts, strict=True):
+            shares = np.array(list(count.values())) / summary.runs
+            heights, _ = np.histogram(list(count), edges, weights=shares)
+            axes.bar((edges + width / 2)[:-1], heights, 0.85 * width, color=COLOURS[0])
+            axes.set(xlim=(edges[0] - width, edges[-1] + width))
+            axes.xaxis.set_major_locator(canvas.whole_numbers(5 if max(seen) < 1000 else 3))
+            axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+            if not count:
+                axes.text(0.5, 0.5, "none converged", ha="center", transform=axes.transAxes)
+            if not column:
+                axes.set(title=summary.learner, ylabel="runs")
+        tallest = max(axes.dataLim.ymax for axes in panels[column::across])
+        for axes in panels[column::across]:
+            axes.set_ylim(0, tallest or 1)
+        panels[column - across].set_xlabel(measure)
+    return figure
+
+
+def order(sweep: Sweep) -> Figure:
+    """How runs that differ only in order divide among endings, and what predicts going wrong."""
+    if not sweep.has_orders:
+        raise OlsimError("this sweep has one order for each language; sweep with --orders N")
+    found = [(s.learner, p) for s in sweep.summaries for p in s.predictors[:_MOST_PREDICTORS]]
+    heights = [_BAR * max(len(sweep.endings), 3), 0.42 * len(found)][: 1 + bool(found)]
+    figure = Figure((3.4, sum(heights) + 1.0 * bool(found)))
+    spacing = {"left": 0, "right": 1, "bottom": 0, "top": 1, "hspace": 1 / np.mean(heights)}
+    grid = figure.add_gridspec(len(heights), height_ratios=heights, **spacing)
+    axes = figure.add_subplot(grid[0])
+    _stack(axes, sweep.endings, _ENDINGS)
+    axes.set_title("Same data, other order: which final grammar?")
+    if not found:
+        return figure
+    axes, rows, labels = figure.add_subplot(grid[1]), range(len(found)), []
+    for learner, p in found:
+        who = ", ".join(filter(None, [learner, p.language and f"language {p.language}", p.varied]))
+        first, second = (shorten(form, 30, placeholder="…") for form in (p.earlier, p.later))
+        labels.append(f"{who}: {p.failure}\n“{first}” before “{second}”")
+    so, otherwise = [p.rate_if_so for _, p in found], [p.rate_if_not for _, p in found]
+    axes.hlines(rows, otherwise, so, color=GREY, linewidth=1)
+    dot: dict[str, Any] = {"color": INK, "markersize": 6, "clip_on": False}
+    keys = {
+        "first heard in this order": axes.plot(so, rows, "o", **dot)[0],
+        "otherwise": axes.plot(otherwise, rows, "o", markerfacecolor="white", **dot)[0],
+    }
+    _bar_axes(axes, labels, "runs that go wrong")
+    axes.set_title("What best predicts going wrong")
+    canvas.legend(axes, keys)
+    return figure
+
+
+def _shares(counts: Sequence[Counter[Any]], kind: object) -> canvas.Floats:
+    return np.array([count[kind] / (count.total() or 1) for count in counts])
+
+
+def _stack(axes: Axes, bars: Mapping[str, Counter[Any]], fills: Fills) -> None:
+    counts, left = list(bars.values()), np.zeros(len(bars))
+    for kind, (_, paint) in fills.items():
+        shares = _shares(counts, kind)
+        rows = np.flatnonzero(shares)
+        axes.barh(rows, shares[rows], 0.7, left[rows], edgecolor=INK, linewidth=0.4, **paint)
+        for row in np.flatnonzero(shares >= 0.14).tolist():
+            backing = {"facecolor": "white", "linewidth": 0, "boxstyle": "round,pad=0.15"}
+            where: dict[str, Any] = {"ha": "center", "va": "center", "size": SMALL - 1}
+            middle = left[row] + shares[row] / 2
+            axes.text(middle, row, percent(shares[row]), bbox=backing, **where)
+        left += shares
+    _bar_axes(axes, list(bars), "runs")
+    _key(axes, counts, fills)
+
+
+def _bar_axes(axes: Axes, labels: Sequence[str], measure: str) -> None:
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlim=(0, 1), ylim=(len(labels) - 0.5, -0.5), xlabel=measure)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.tick_params(axis="y", length=0, pad=6)
+
+
+def _key(axes: Axes, counts: Sequence[Counter[Any]], fills: Fills) -> None:
+    used = [fill for kind, fill in fills.items() if any(count[kind] for count in counts)]
+    keys = {name: Patch(edgecolor=INK, linewidth=0.4, **paint) for name, paint in used}
+    canvas.legend(axes, keys)

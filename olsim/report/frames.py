@@ -1,0 +1,136 @@
+"""One learner's column of the page at one step, as pieces of HTML."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from olsim.learners.error_driven import interpret
+from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested, spoken
+from olsim.learners.events.ranking import Erred, Parsed, Started, Stored
+from olsim.learners.events.stochastic import Adjusted
+from olsim.log.trajectory import Trajectory
+from olsim.log.verdict import verdict
+from olsim.ot.data import Mapping
+from olsim.ot.hierarchy import r_measure
+from olsim.report import markup, tables
+from olsim.report.moments import Moment
+from olsim.sim.condition import Community
+
+_EVENTS, _JOINS = 12, 6
+
+
+class Frame(NamedTuple):
+    """Pieces are small, and most stay the same from step to step, so a page holds each once."""
+
+    heard: Markup
+    hierarchy: Markup
+    lexicon: Markup
+    events: Markup
+    tableau: Markup
+    joins: Markup
+    ercs: Markup
+
+
+class Framer:
+    def __init__(self, trajectory: Trajectory, community: Community) -> None:
+        self.trajectory, self.con, self.verdict = trajectory, trajectory.con, verdict(trajectory)
+        self.data = {datum.label: datum for datum in community.data}
+        self.inputs = {tableau.input: tableau for tableau in community.universe.tableaux}
+        system = community.universe.system
+        self.features = system.features.names if system else ()
+        self.pooled = trajectory.run["ties"] == "pool"
+
+    def __call__(self, moment: Moment) -> Frame:
+        con, (step, before, after, store) = self.con, moment
+        speaker = step.speaker if len(self.trajectory.speakers) > 1 else None
+        ending = self.verdict if step.number == self.trajectory.last else None
+        r = r_measure(after.hierarchy, con.faithfulness) if con.faithfulness else None
+        lexicon = tables.lexicon_grid(after.lexicon.table(), self.features, before.lexicon.table())
+        ercs = tables.stored_ercs(con, after.hierarchy, store, after.ercs - before.ercs)
+        return Frame(
+            _piece("heard", step.form, speaker, not step.number, bool(moment.events(Erred))),
+            _piece("hierarchy", tables.ladder(con, after, before), r, bool(after.values)),
+            _piece("lexicon", lexicon),
+            _piece("events", *self._events(moment), ending),
+            _piece("tableau", *self._tableau(moment)),
+            _piece("joins", *self._joins(moment)),
+            _piece("ercs", ercs, len(store), len(after.hypotheses)),
+        )
+
+    def ended(self, last: Moment) -> Frame:
+        """What a learner shows while the others go on: its last state, with nothing marked."""
+        still = last._replace(step=last.step._replace(events=(), form=None), before=last.after)
+        return self(still)._replace(heard=_piece("ended", last.step.number))
+
+    def _events(self, moment: Moment) -> tuple[list[tuple[str, bool]], list[str]]:
+        """Of too many, those that the tables show anyway give way first."""
+        events = [e for e in moment.step.events if not isinstance(e, Started | Adjusted)]
+        tabled = [isinstance(event, Stored | Mapped | Assigned) for event in events]
+        kept = sorted(sorted(range(len(events)), key=tabled.__getitem__)[:_EVENTS])
+        lines = [(events[i].describe(self.con), isinstance(events[i], Erred)) for i in kept]
+        return lines, tables.more(len(events) - len(kept), "more event")
+
+    def _tableau(self, moment: Moment) -> tuple[tables.Grid | None, bool]:
+        """Under the hierarchy from before the step, and whether the learner adds noise to that."""
+        con, hierarchy, errors = self.con, moment.before.hierarchy, moment.events(Erred)
+        noisy = bool(moment.before.values)
+        if not (readings := self._readings(moment)):
+            return None, noisy
+        tableau, winner = readings[0]
+        if tableau.bare:
+            role = "error" * bool(errors)
+            rows = [(r.pair(0), r.tableau.erc(r.winner, 1 - r.winner), role) for r in readings]
+            return tables.comparative_tableau(con, hierarchy, [rows]), noisy
+        own = (error for error in errors if _erred_on(readings[0], error))
+        losers = [tableau.candidates.index(error.loser) for error in own if error.loser]
+        optima = 0 if noisy else tableau.best(hierarchy, self.pooled)
+        grid = tables.violation_tableau(con, hierarchy, tableau, winner, losers, optima=optima)
+        return grid, noisy
+
+    def _readings(self, moment: Moment) -> list[Mapping]:
+        """What the learner took the form to be, the likeliest first."""
+        if mapped := moment.events(Mapped):
+            return list(self._derivation(mapped[-1]))
+        datum = self.data.get(moment.step.form or "")
+        if datum is None or (datum.word and moment.after.lexicon.words):
+            return []  # to a lexicon learner, a word is not its own input
+        if errors := moment.events(Erred):
+            return sorted(datum.readings, key=lambda r: not _erred_on(r, errors[0]))
+        if parsed := moment.events(Parsed):
+            return [r for r in datum.readings if _winner(r) == parsed[0].parse]
+        if datum.hidden:
+            return [interpret(datum, moment.before.hierarchy)]
+        return sorted(datum.readings, key=lambda r: r.rivals(moment.before.hierarchy, self.pooled))
+
+    def _derivation(self, mapped: Mapped) -> Iterator[Mapping]:
+        datum, tableau = self.data.get(mapped.word), self.inputs.get(mapped.input)
+        if datum and tableau and (output := _winner(datum.readings[0])) in tableau.candidates:
+            yield Mapping(tableau, tableau.candidates.index(output))
+
+    def _joins(self, moment: Moment) -> tuple[list[tuple[str, list[str], tables.Grid]], list[str]]:
+        """Each with its words and the features that its signs stand for. Fruitful ones first."""
+        found, unset = [], {}
+        for event in moment.step.events:
+            if isinstance(event, Tested):
+                unset[event.words] = list(map(str, event.unset))
+            elif isinstance(event, Joined):
+                found.append((event, unset.get(event.words, [])))
+        found.sort(key=lambda pair: not pair[0].added)
+        joins = [
+            (spoken(joined.words), slots, tables.join(self.con, moment.after.hierarchy, joined))
+            for joined, slots in found[:_JOINS]
+        ]
+        return joins, tables.more(len(found) - len(joins), "more join")
+
+
+def _piece(name: str, *arguments: object) -> Markup:
+    return markup.macro("frame.html", name, *arguments)
+
+
+def _winner(reading: Mapping) -> str:
+    return reading.tableau.candidates[reading.winner]
+
+
+def _erred_on(reading: Mapping, error: Erred) -> bool:
+    return (error.input, error.winner) == (reading.tableau.input, _winner(reading))

@@ -1,0 +1,44 @@
+"""A learner at one step: what it heard, what it did, and its state before and after."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from olsim.learners.events import Event, fold
+from olsim.learners.events.ranking import Stored
+from olsim.learners.state import State
+from olsim.log.trajectory import Step, Trajectory
+from olsim.ot.erc import Erc
+
+E = TypeVar("E", bound=Event)
+
+Store = dict[Erc, str | None]
+"""Stored ERCs in the order in which they came, each with its source."""
+
+
+class Moment(NamedTuple):
+    step: Step
+    before: State
+    after: State
+    store: Store
+
+    def events(self, kind: type[E]) -> list[E]:
+        return [event for event in self.step.events if isinstance(event, kind)]
+
+
+def store_of(state: State, history: Iterable[Event]) -> Store:
+    """A state's ERCs, given the events that led to it."""
+    sources = {event.erc: event.source for event in history if isinstance(event, Stored)}
+    ercs = [erc for erc in sources if erc in state.ercs] + sorted(state.ercs - sources.keys())
+    return {erc: sources.get(erc) for erc in ercs}
+
+
+def moments(trajectory: Trajectory, numbers: Sequence[int]) -> Iterator[Moment]:
+    """Some steps, given in order, from one pass over the events."""
+    storing, history = trajectory.having(Stored)[::-1], list[Event]()
+    earlier = trajectory.states([number - 1 for number in numbers])
+    for number, before in zip(numbers, earlier, strict=True):
+        while storing and storing[-1] <= number:
+            history += (e for e in trajectory.step(storing.pop()).events if isinstance(e, Stored))
+        step = trajectory.step(number)
+        after = fold(before, step.events)
+        yield Moment(step, before if number else after, after, store_of(after, history))
