@@ -1,5 +1,7 @@
 """One fully logged run, beside Praat called once a form, which is how one follows a trajectory."""
 
+from functools import partial
+
 from parselmouth.praat import call
 
 import olsim
@@ -33,7 +35,7 @@ def main() -> None:
         olsim.run(scenario, ["cd"], budget=10, db=folder / "imports.duckdb")
         for name, noise in (("cd", 0), ("bcd", 0), ("cd", 0.05)):
             db = folder / f"{name}-{noise}.duckdb"
-            (run,), ours = timed(lambda: olsim.run(scenario, [name], noise=noise, db=db))  # noqa: B023
+            (run,), ours = timed(partial(olsim.run, scenario, [name], noise=noise, db=db))
             report(f"logged run, {name}, noise {noise}", run.forms, ours, theirs, 15)
 
 

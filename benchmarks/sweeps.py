@@ -1,6 +1,7 @@
 """Sweeps beside Praat's own EDCD loop, on the same tableaux and as many forms as olsim heard."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ def compare(
     for learner, orders, summary_only, goal in rows:
         db = folder / f"{case}-{learner}-{summary_only}.duckdb"
         options = {"orders": orders, "summary_only": summary_only, "jobs": 1, "db": db}
-        sweep, ours = timed(lambda: olsim.sweep(scenario, [learner], **options))  # noqa: B023
+        sweep, ours = timed(partial(olsim.sweep, scenario, [learner], **options))
         forms = sweep[learner].forms
         # Praat's time is linear in the forms, so past a few seconds it is scaled up.
         heard = min(forms, int(MOST_PRAAT_SECONDS / pace))

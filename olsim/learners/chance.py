@@ -25,8 +25,8 @@ class Chance:
         return 0
 
     def normals(self, count: int, deviation: float) -> Sequence[float]:
-        """Normal deviates for this presentation. Only for gradual learners."""
-        return (0.0,) * count
+        """Normal deviates for a gradual learner's evaluation, or none if it is to be noiseless."""
+        return ()
 
     def pick(self, question: str, options: Sequence[T], show: Callable[[T], str]) -> T:
         """One of the options, all equally likely. A real choice is logged as `Chose`."""

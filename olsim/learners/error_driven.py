@@ -24,21 +24,19 @@ class Error(NamedTuple):
     mapping: Mapping
     loser: int
     erc: Erc
+    pair: str
+    event: Erred
 
-    @classmethod
-    def of(cls, mapping: Mapping, loser: int) -> "Error":
-        return cls(mapping, loser, mapping.tableau.erc(mapping.winner, loser))
-
-    @property
-    def pair(self) -> str:
-        return self.mapping.pair(self.loser)
-
-    def event(self) -> Erred:
-        tableau, winner = self.mapping
+    @staticmethod
+    @lru_cache(maxsize=1 << 14)
+    def of(mapping: Mapping, loser: int) -> "Error":
+        tableau, winner = mapping
+        erc, pair, names = tableau.erc(winner, loser), mapping.pair(loser), tableau.candidates
         if tableau.bare:
-            return Erred(self.pair, None, None, self.erc)
-        names = tableau.candidates
-        return Erred(tableau.input, names[winner], names[self.loser], self.erc)
+            return Error(mapping, loser, erc, pair, Erred(pair, None, None, erc))
+        return Error(
+            mapping, loser, erc, pair, Erred(tableau.input, names[winner], names[loser], erc)
+        )
 
 
 class ErrorDriven(Learner):
@@ -67,7 +65,7 @@ class ErrorDriven(Learner):
                 return
             errors.append(error)
         for error in errors:
-            yield error.event()
+            yield error.event
         yield from self.revise(state, datum, errors, chance)
 
     def error(self, state: State, mapping: Mapping, excused: int = 0) -> Error | None:

@@ -33,7 +33,7 @@ class Idl(Mrcd):
         errors = {i: e for i, store in enumerate(stores) if (e := self._error(store, datum))}
         if not errors:
             return
-        yield (first := next(iter(errors.values()))).event()
+        yield (first := next(iter(errors.values()))).event
         known = {store for i, store in enumerate(stores) if i not in errors}
         branches, dead = [], []
         for i in errors:

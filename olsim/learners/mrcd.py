@@ -51,7 +51,7 @@ class Mrcd(ErrorDriven):
             state = fold(state, revised)
             if not (again := self.error(state, error.mapping, datum.parses)):
                 return
-            yield (error := again).event()
+            yield (error := again).event
 
     def halt(self, state: State) -> Contradicted | Failed:
         """The event for an inconsistent store."""

@@ -77,7 +77,7 @@ def _within(connection: Connection, condition_id: int, failure: str) -> Iterator
 
 def _first_heard(community: Community, order: Order, seed: int, runs: Ints) -> Ints:
     """The step at which each datum (a row) is first heard in each run (a column)."""
-    schedule, steps = Schedule(community.speakers, None), 0
+    schedule, steps = Schedule(community.voices, None), 0
     for _ in range(_PASSES_SAMPLED if order == "sampled" else 1):
         steps = schedule.end_of_pass(steps + 1, _FORMS * _PASSES_SAMPLED)
     columns = np.arange(len(runs))

@@ -18,10 +18,15 @@ def stratify(strata: Iterable[int]) -> Hierarchy:
 
 def by_value(values: Sequence[float]) -> Hierarchy:
     """The hierarchy that ranking values describe: highest first, equal values together."""
-    strata: dict[float, int] = {}
-    for c, value in enumerate(values):
-        strata[value] = strata.get(value, 0) | 1 << c
-    return tuple([strata[value] for value in sorted(strata, reverse=True)])
+    strata: list[int] = []
+    last = None
+    for c in sorted(range(len(values)), key=values.__getitem__, reverse=True):
+        if values[c] == last:
+            strata[-1] |= 1 << c
+        else:
+            strata.append(1 << c)
+            last = values[c]
+    return tuple(strata)
 
 
 def levels(hierarchy: Hierarchy) -> dict[int, int]:

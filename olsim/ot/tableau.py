@@ -12,7 +12,21 @@ from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
 
 MAX_VIOLATIONS = 1_000_000
-_POOLS_KEPT = 4096
+_LADDERS_KEPT = 4096
+
+
+class _Ladders(dict[int, list[int]]):
+    """For a stratum: the candidates grouped by their pooled marks, fewest marks first."""
+
+    def __init__(self, violations: NDArray[np.int32]) -> None:
+        self._violations = violations
+
+    def __missing__(self, stratum: int) -> list[int]:
+        if len(self) >= _LADDERS_KEPT:
+            self.clear()
+        marks = self._violations[:, members(stratum)].sum(axis=1)
+        rungs = self[stratum] = pack(marks == np.array(sorted(set(marks.tolist())))[:, None])
+        return rungs
 
 
 class Tableau:
@@ -36,7 +50,7 @@ class Tableau:
         self.overt = self.candidates if overt is None else tuple(overt)
         self.all = (1 << len(self.candidates)) - 1
         self._contests: dict[int, ErcTable] = {}
-        self._pools: dict[int, list[int]] = {}
+        self._ladders = _Ladders(self.violations)
 
     @classmethod
     def of_erc(cls, label: str, erc: Erc, width: int) -> Self:
@@ -79,25 +93,15 @@ class Tableau:
                 l |= 1 << c
         return Erc(w, l)
 
-    def ladder(self, stratum: int) -> list[int]:
-        """The candidates grouped by their marks pooled over a stratum, fewest marks first."""
-        if (rungs := self._pools.get(stratum)) is None:
-            if len(self._pools) >= _POOLS_KEPT:
-                self._pools.clear()
-            marks = self.violations[:, members(stratum)].sum(axis=1)
-            counts = np.array(sorted(set(marks.tolist())))
-            rungs = self._pools[stratum] = pack(marks == counts[:, None])
-        return rungs
-
     def most_harmonic(self, hierarchy: Iterable[int], among: int) -> int:
         """The best of the given candidates, with marks pooled in each stratum."""
-        pools = self._pools
+        ladders = self._ladders
         for stratum in hierarchy:
-            if not among & among - 1:
-                break
-            for rung in pools.get(stratum) or self.ladder(stratum):
-                if rung & among:
-                    among &= rung
+            for rung in ladders[stratum]:
+                if best := rung & among:
+                    if best.bit_count() == 1:
+                        return best
+                    among = best
                     break
         return among
 
@@ -105,7 +109,7 @@ class Tableau:
         """The rivals at least as harmonic as the winner with marks pooled, its twins aside."""
         better, level = 0, self.all & ~self.twins[winner]
         for stratum in hierarchy:
-            for rung in self.ladder(stratum):
+            for rung in self._ladders[stratum]:
                 if rung >> winner & 1:
                     level &= rung
                     break
@@ -114,11 +118,11 @@ class Tableau:
 
     def optima(self, hierarchy: Hierarchy) -> int:
         """The candidates that win under some refinement of the hierarchy."""
-        alive, pools = self.all, self._pools
+        alive, ladders = self.all, self._ladders
         for depth, stratum in enumerate(hierarchy):
             agreed = alive
             for c in members(stratum):
-                for rung in pools.get(1 << c) or self.ladder(1 << c):
+                for rung in ladders[1 << c]:
                     if rung & alive:
                         agreed &= rung
                         break
@@ -136,7 +140,7 @@ class Tableau:
         """RCD within each stratum: place any constraint that no remaining rival does better on."""
         own = 1 << candidate
         for stratum in hierarchy:
-            waiting = [self.ladder(1 << c) for c in members(stratum)]
+            waiting = [self._ladders[1 << c] for c in members(stratum)]
             while waiting:
                 blocked = []
                 for ladder in waiting:

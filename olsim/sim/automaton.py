@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from olsim.learners.base import Learner
 from olsim.learners.chance import Chance
-from olsim.learners.events import Event, fold
+from olsim.learners.events import EVENTS, Event, fold
 from olsim.learners.events.ranking import Chose, Erred, Revised
 from olsim.learners.state import State
 from olsim.ot.data import Datum
@@ -26,6 +26,7 @@ Move = tuple[int, int]
 BLANK, SILENCE = 0, 0
 """The state before the start, and the reaction with no events."""
 
+_INERT = frozenset(kind for kind in EVENTS if kind.apply is Event.apply)
 _FEWEST_RUNS_IN_STEP, _MOST_DATA_IN_STEP = 32, 510
 
 
@@ -46,6 +47,7 @@ class Automaton:
         # For each state, and for each reaction, in a form that NumPy reads at once.
         self.halted = array("b")
         self.erred, self.chose, self.revisions = array("b"), array("b"), array("i")
+        self._changes: list[bool] = []
         self._state_ids: dict[State, int] = {}
         self._reaction_ids: dict[tuple[Event, ...], int] = {}
         self._moves: dict[int, Move | _Fork] = {}
@@ -69,6 +71,7 @@ class Automaton:
         if number == len(self.reactions):
             kinds = list(map(type, events))
             self.reactions.append(events)
+            self._changes.append(not _INERT.issuperset(kinds))
             self.erred.append(Erred in kinds)
             self.chose.append(Chose in kinds)
             self.revisions.append(kinds.count(Revised))
@@ -91,10 +94,8 @@ class Automaton:
             events = chance.collect(learner.start(chance))
         else:
             events = chance.collect(learner.conclude(before, chance))
-        move = state, SILENCE
-        if events:
-            after = fold(before, events)
-            move = state if after is before else self.state_id(after), self.reaction_id(events)
+        reaction = self._reaction_ids.get(events) or self.reaction_id(events)
+        move = self.state_id(fold(before, events)) if self._changes[reaction] else state, reaction
         if not learner.gradual:
             self._remember(cell, events, move)
         return move

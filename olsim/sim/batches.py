@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from time import perf_counter
 from typing import Generic, NamedTuple, TypeVar
 
@@ -13,6 +14,7 @@ from olsim.learners.base import Learner
 from olsim.sim.plan import Cell, Plan
 from olsim.sim.runs import Runs
 from olsim.sim.scenario import Scenario
+from olsim.sim.schedule import Schedule
 from olsim.sim.simulator import Simulator
 
 T = TypeVar("T")
@@ -107,11 +109,12 @@ class Bench:
     def __init__(self, scenario: Scenario, fingerprint: str) -> None:
         self.scenario, self.fingerprint = scenario, fingerprint
         self._latest: tuple[int, type[Learner], Simulator] | None = None
+        self._schedules = lru_cache(maxsize=1)(Schedule)
 
     def simulator(self, number: int, cell: Cell, learner: type[Learner]) -> Simulator:
         if self._latest is None or self._latest[:2] != (number, learner):
             condition = self.scenario.vary(cell.parameters).condition(cell.learner, learner)
-            self._latest = number, learner, Simulator(condition)
+            self._latest = number, learner, Simulator(condition, self._schedules)
         return self._latest[2]
 
 

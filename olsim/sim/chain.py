@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Hashable, Iterator
-from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from olsim.learners.chance import Chance
@@ -40,7 +39,7 @@ class Sampled:
     start: Hashable = 0
 
     def __init__(self, community: Community) -> None:
-        schedule = Schedule([replace(s, forms=(0,)) for s in community.speakers], None)
+        schedule = Schedule([voice._replace(forms=1) for voice in community.voices], None)
         while schedule.steady is None or len(schedule.time) < schedule.steady + schedule.period:
             if len(schedule.time) > MAX_STATES:
                 raise _too_large()

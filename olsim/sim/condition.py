@@ -10,6 +10,7 @@ from olsim.ot.data import Datum, Mapping, satisfiable
 from olsim.ot.ranking import minimal_conflict
 from olsim.ot.tableau import comparisons
 from olsim.ot.universe import Universe, Winners
+from olsim.sim.schedule import Voice
 
 Order = Literal["listed", "shuffled", "reshuffled", "sampled", "permuted"]
 """In `permuted`, run number `i` repeats the `i`th permutation of the list."""
@@ -42,6 +43,10 @@ class Community:
     @property
     def meant(self) -> tuple[Datum, ...]:
         return self.data[: len(self.slips)]
+
+    @property
+    def voices(self) -> tuple[Voice, ...]:
+        return tuple(Voice(len(s.forms), len(s.opening), s.rate, s.onset) for s in self.speakers)
 
     @property
     def noisy(self) -> bool:

@@ -63,19 +63,19 @@ class Dice(Chance):
         self._choices = keys(seed, runs, Stream.CHOICE)
         self._evaluations = keys(seed, runs, Stream.EVALUATION)
         self._block: tuple[float, ...] = ()
-        self._normals: list[list[float]] = []
+        self._normals: list[float] = []
 
     def draw(self, count: int, earlier: int) -> int:
         return word(self._choices.item(self.run), self.step << 24 | earlier) * count >> 64
 
     def normals(self, count: int, deviation: float) -> Sequence[float]:
+        if not deviation:
+            return ()
         block, row = divmod(self.step, _NORMALS_AHEAD)
         if self._block != (self.run, block, count, deviation):
-            self._block = self.run, block, count, deviation
-            size = _NORMALS_AHEAD * count
+            self._block, size = (self.run, block, count, deviation), _NORMALS_AHEAD * count
             numbers = np.arange(block * size, (block + 1) * size)
-            u, v = uniform(self._evaluations[self.run, None], numbers).reshape(-1, 2).T
+            u, v = uniform(self._evaluations[self.run, None], numbers).reshape(2, -1)
             radius, angle = deviation * np.sqrt(-2 * np.log1p(-u)), 2 * np.pi * v  # Box-Muller
-            pairs = np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1)
-            self._normals = pairs.reshape(_NORMALS_AHEAD, count).tolist()
-        return self._normals[row]
+            self._normals = np.append(radius * np.cos(angle), radius * np.sin(angle)).tolist()
+        return self._normals[row * count : (row + 1) * count]

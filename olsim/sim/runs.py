@@ -1,7 +1,7 @@
 """The results of simulating runs, in columns."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from olsim.learners.events import Event
 from olsim.sim.score import Score
 
 Ints = NDArray[np.int64]
+Integers = NDArray[np.signedinteger[Any]]
 
 NOTHING = -1
 """The datum of a step at which nothing is heard: step 0, and concluding steps."""
@@ -18,10 +19,10 @@ NOTHING = -1
 class Steps(NamedTuple):
     """A row for each step of each run. Within a run they are in order."""
 
-    run: Ints
-    step: Ints
-    datum: Ints
-    reaction: Ints
+    run: Integers
+    step: Integers
+    datum: Integers
+    reaction: Integers
 
 
 class Turns(NamedTuple):

@@ -9,21 +9,30 @@ from collections.abc import Generator, Sequence
 from fractions import Fraction
 from itertools import count
 from math import lcm
+from typing import NamedTuple
 
 import simpy
 
 from olsim.ot.errors import TooLargeError
-from olsim.sim.condition import Speaker
 
 MAX_PROBES = 1_000_000
 
 _Process = Generator[simpy.Event, None, None]
 
 
+class Voice(NamedTuple):
+    """All that a schedule needs to know of a speaker."""
+
+    forms: int
+    opening: int
+    rate: float
+    onset: float
+
+
 class Schedule:
     """Grows on demand. Entry `i` of `speaker`, `turn` and `time` is for step `i + 1`."""
 
-    def __init__(self, speakers: Sequence[Speaker], probe_every: float | None) -> None:
+    def __init__(self, speakers: Sequence[Voice], probe_every: float | None) -> None:
         self.speaker = array("q")
         self.turn = array("q")
         """How many forms the speaker has said before, counting its opening as negative."""
@@ -37,7 +46,7 @@ class Schedule:
 
         intervals = [1 / _exact(speaker.rate) for speaker in speakers]
         onsets = [_exact(speaker.onset) for speaker in speakers]
-        rounds = [len(s.forms) * interval for s, interval in zip(speakers, intervals, strict=True)]
+        rounds = [s.forms * interval for s, interval in zip(speakers, intervals, strict=True)]
         probing = [_exact(probe_every)] if probe_every else []
         # Time runs in whole ticks, a slot for each process, so that no two events coincide and
         # rounding cannot disturb a repeating order.
@@ -68,10 +77,10 @@ class Schedule:
         later = bisect_left(self.passes, step)
         return min(self.passes[later], limit) if later < len(self.passes) else limit
 
-    def _speak(self, i: int, speaker: Speaker, onset: int, interval: int) -> _Process:
-        env, size, began = self._env, len(speaker.forms), -1
+    def _speak(self, i: int, speaker: Voice, onset: int, interval: int) -> _Process:
+        env, size, began = self._env, speaker.forms, -1
         yield env.timeout(onset)
-        for turn in count(-len(speaker.opening)):
+        for turn in count(-speaker.opening):
             if turn == 0:
                 self._unsteady -= 1
                 self.steady = None if self._unsteady else len(self.time)

@@ -1,6 +1,8 @@
 """The simulator. A single run and a sweep's thousands go through the same code."""
 
-from collections.abc import Iterator
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,19 +13,22 @@ from olsim.sim.draws import Dice
 from olsim.sim.outcome import NEVER, History, judge
 from olsim.sim.recorder import Recorder
 from olsim.sim.runs import NOTHING, Ints, Runs
-from olsim.sim.schedule import Schedule
+from olsim.sim.schedule import Schedule, Voice
 from olsim.sim.score import Scorer
 from olsim.sim.speech import Speech
 
 _TRANSITIONS_KEPT = 500_000
 
+Schedules = Callable[[tuple[Voice, ...], float | None], Schedule]
+"""Makes a schedule, or finds one that is already worked out."""
+
 
 class Simulator:
     """Runs a condition. What it has worked out for some runs, it reuses for the next."""
 
-    def __init__(self, condition: Condition) -> None:
+    def __init__(self, condition: Condition, schedules: Schedules = Schedule) -> None:
         self.condition = condition
-        self.schedule = Schedule(condition.community.speakers, condition.probe_every)
+        self.schedule = schedules(condition.community.voices, condition.probe_every)
         self._forget()
 
     def run(self, indices: range, *, steps: bool = True, probe: bool = False) -> Runs:
@@ -34,8 +39,9 @@ class Simulator:
         recorder = Recorder(
             self.scorer, self.schedule, self.automaton, runs, steps=steps, probe=probe
         )
-        for finished in self._listen(runs, recorder.dice):
-            recorder.add(*finished)
+        with _without_gc():
+            for finished in self._listen(runs, recorder.dice):
+                recorder.add(*finished)
         return recorder.runs()
 
     def _forget(self) -> None:
@@ -74,3 +80,15 @@ class Simulator:
 
 def _columns(history: History, chosen: NDArray[np.bool_]) -> History:
     return History(*(array.compress(chosen, axis=1) for array in history))
+
+
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    """States and events are many and never cyclic, so looking for cycles only wastes time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -1,4 +1,5 @@
 import csv
+import re
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -41,12 +42,13 @@ def _table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
 
 
 def _csv(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
-    from olsim.formats.spreadsheet import as_text
+    from olsim.formats.cells import FORMULA
 
     def field(value: Any) -> Any:
         if isinstance(value, list | dict):
             return _dumps(value)
-        return as_text(value) if isinstance(value, str) else value
+        # An apostrophe keeps a spreadsheet from running the text as a formula.
+        return f"'{value}" if isinstance(value, str) and re.match(FORMULA, value) else value
 
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(map(field, names))

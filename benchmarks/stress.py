@@ -1,0 +1,93 @@
+"""Hidden structure: olsim and Praat each learn many stress languages from overt forms alone.
+
+    python -m benchmarks.stress [LANGUAGES.tsv] [--seeds N]
+
+The file has the columns language, input and overt. Without one, 124 rankings are drawn at random.
+"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import mean, stdev
+
+from parselmouth.praat import call
+
+import olsim
+from benchmarks import praat
+from benchmarks.timing import report, scratch, timed
+from olsim.formats.read import read_languages
+from olsim.ot.bits import lowest
+from olsim.ot.metrical import metrical_universe
+
+Languages = dict[str, dict[str, str]]
+
+FORMS = 10_000
+RULES = {"cd": (0.0, "EDCD", 1.0), "gla": (2.0, "Symmetric all", 0.1)}
+"""Praat's evaluation noise, update rule and plasticity."""
+
+
+def random_languages(count: int = 124) -> Languages:
+    universe, random, found = metrical_universe(), Random(0), {}
+    for number in range(1, count + 1):
+        ranking = tuple(1 << c for c in random.sample(range(12), 12))
+        best = zip(universe.tableaux, universe.winners(ranking), strict=True)
+        found[str(number)] = {tableau.input: tableau.overt[lowest(x)] for tableau, x in best}
+    return found
+
+
+def by_praat(learner: str, languages: Languages, seed: int, folder: Path) -> tuple[int, float]:
+    """How many languages it learned, and the seconds spent in its learning loop alone."""
+    praat.seed(seed)
+    blank, learned, seconds = praat.metrics(), 0, 0.0
+    for language in languages.values():
+        # Praat learns far faster from a Distributions object than from Strings.
+        heard = folder / "heard.txt"
+        heard.write_text("\n".join(language.values()))
+        forms = call(call("Read Strings from raw text file", str(heard)), "To Distributions")
+        pair = [call(blank, "Copy", "learner"), forms]
+        settings = 1, *RULES[learner], FORMS, 1.0, 1, 0.0, "yes", 1, 0
+        seconds += timed(partial(call, pair, "Learn from partial outputs", *settings))[1]
+        outputs = (call(pair[0], "Input to output", f"|{x[1:-1]}|", 0.0) for x in language)
+        learned += all(map(str.startswith, outputs, language.values()))
+    return learned, seconds
+
+
+def by_olsim(learner: str, languages: Languages, seed: int, folder: Path) -> tuple[int, float]:
+    scenario = {"generator": "metrical", "languages": languages, "order": "sampled", "ties": "pool"}
+    sweep, seconds = timed(
+        lambda: olsim.sweep(
+            scenario | {"budget": FORMS, "stop_early": False, "seed": seed},
+            [learner],
+            languages="all",
+            summary_only=True,
+            jobs=1,
+            db=folder / "stress.duckdb",
+        )
+    )
+    return sweep[learner].reproduces_data, seconds
+
+
+def main(path: Path | None = None, seeds: int = 1) -> None:
+    languages = read_languages(path) if path else random_languages()
+    with scratch() as folder:
+        for learner in RULES:
+            ours, theirs = (
+                [learn(learner, languages, seed, folder) for seed in range(1, seeds + 1)]
+                for learn in (by_olsim, by_praat)
+            )
+            for name, runs in (("olsim", ours), ("Praat", theirs)):
+                counts = [learned for learned, _ in runs]
+                spread = f", mean {mean(counts):.1f}, sd {stdev(counts):.1f}" if seeds > 1 else ""
+                print(f"{learner} in {name}: learned {counts} of {len(languages)}{spread}")
+            times = (sum(seconds for _, seconds in runs) for runs in (ours, theirs))
+            report(f"stress, {learner}", FORMS * len(languages) * seeds, *times, 5)
+        learned, seconds = by_olsim("idl", languages, 1, folder)
+        print(f"idl in olsim: learned {learned} of {len(languages)} in {seconds:.1f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", nargs="?", type=Path)
+    parser.add_argument("--seeds", type=int, default=1)
+    main(**vars(parser.parse_args()))

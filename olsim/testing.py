@@ -1,0 +1,120 @@
+"""The contract that every learner must meet, as tests that a learner's own tests inherit.
+
+class TestMine(LearnerContract):
+    learner = Mine
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import ClassVar
+
+import numpy as np
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from olsim.api.run import run
+from olsim.learners.events import Event, fold
+from olsim.learners.events.ranking import Revised
+from olsim.learners.state import State
+from olsim.log.connection import open_log
+from olsim.log.reader import read_trajectory
+from olsim.sim.condition import Condition
+from olsim.sim.draws import Dice
+from olsim.sim.outcome import Outcome
+from olsim.sim.plan import LearnerSpec, named_learner, plan_run
+from olsim.sim.runs import NOTHING, Runs
+from olsim.sim.scenario import Scenario
+from olsim.sim.simulator import Simulator
+from olsim.sim.strategies import system_scenarios, tableau_scenarios
+
+_QUICK = settings(
+    max_examples=25,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+
+
+class LearnerContract:
+    learner: ClassVar[LearnerSpec]
+    """A learner's class, or its name."""
+
+    @settings(_QUICK, max_examples=6)
+    @given(st.data())
+    def test_replayed_state_equals_live_state_at_every_step(self, data: st.DataObject) -> None:
+        scenario = self._scenario(data, noise=data.draw(st.sampled_from([0.0, 0.1])))
+        with TemporaryDirectory() as folder:
+            (result,) = run(scenario, [self.learner], db=Path(folder, "log.duckdb"))
+            with open_log(result.db) as log:
+                logged = read_trajectory(log, result.run_id)
+        live = list(_live_states(self._condition(scenario), logged.steps.datum.tolist()))
+        assert list(logged.states(range(result.forms + 1))) == live[:-1]
+        assert logged.state() == live[-1]
+
+    @settings(_QUICK, max_examples=8)
+    @given(st.data())
+    def test_a_run_is_the_same_alone_and_among_others(self, data: st.DataObject) -> None:
+        condition, index = self._condition(self._scenario(data)), data.draw(st.integers(0, 39))
+        together = _events(Simulator(condition).run(range(40)), index)
+        assert together == _events(Simulator(condition).run(range(index, index + 1)), 0)
+
+    @_QUICK
+    @given(st.data())
+    def test_every_hierarchy_ranks_all_of_con_as_fixed(self, data: st.DataObject) -> None:
+        condition = self._condition(
+            self._scenario(data, noise=data.draw(st.sampled_from([0.0, 0.3])))
+        )
+        con, state = condition.learner.con, State()
+        for events in _events(Simulator(condition).run(range(1)), 0):
+            for event in events:
+                if isinstance(event, Revised):
+                    assert event.before == state.hierarchy != event.after
+                state = event.apply(state)
+                if state.hierarchy:
+                    assert all(state.hierarchy)
+                    assert sorted(np.concatenate(con.strata(state.hierarchy))) == sorted(con.names)
+                    assert all(erc.holds(state.hierarchy) for erc in con.fixed)
+            assert state.hierarchy
+
+    @_QUICK
+    @given(st.data())
+    def test_outcomes_on_consistent_data_are_truthful(self, data: st.DataObject) -> None:
+        runs = Simulator(self._condition(self._scenario(data))).run(range(1))
+        (outcome,), (score,) = runs.summaries.outcome, runs.scores
+        assert outcome != Outcome.inconsistent
+        assert outcome != Outcome.converged or score.accuracy == 1
+
+    def _scenario(self, data: st.DataObject, noise: float = 0.0) -> Scenario:
+        lexical = named_learner(self.learner)[1].lexical
+        keys = {
+            "order": data.draw(st.sampled_from(["listed", "shuffled", "reshuffled", "sampled"])),
+            "seed": data.draw(st.integers(0, 1000)),
+            "noise": noise,
+            "budget": 400 if lexical else 60,
+        }
+        return Scenario.load(
+            data.draw(system_scenarios() if lexical else tableau_scenarios()), keys
+        )
+
+    def _condition(self, scenario: Scenario) -> Condition:
+        return plan_run(scenario, [self.learner]).conditions[0]
+
+
+def _live_states(condition: Condition, data: list[int]) -> Iterator[State]:
+    """The states of a learner fed these data directly, and then its state once it concludes."""
+    learner, dice = condition.learner, Dice(condition.seed, np.zeros(1, np.int64))
+    yield (state := fold(State(), dice.collect(learner.start(dice))))
+    for datum in data:
+        if datum != NOTHING:
+            dice.step += 1
+            events = learner.step(state, condition.community.data[datum], dice)
+            yield (state := fold(state, dice.collect(events)))
+    dice.step += 1
+    yield state if state.halted else fold(state, dice.collect(learner.conclude(state, dice)))
+
+
+def _events(runs: Runs, run: int) -> list[tuple[Event, ...]]:
+    assert runs.steps
+    return [runs.reactions[number] for number in runs.steps.reaction[runs.steps.run == run]]

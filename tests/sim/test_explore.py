@@ -1,0 +1,110 @@
+import tomllib
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import olsim
+from olsim.sim import chain
+from olsim.sim.explorer import explore
+from olsim.sim.outcome import Outcome
+from olsim.sim.simulator import Simulator
+from olsim.sim.strategies import erc_scenarios
+
+RUNS = 3000
+
+
+def test_broihiers_cycle_exactly(cli):
+    broihier = cli.json("explore", "broihier-cycle", "--learner", "broihier")
+    assert (broihier["states"], broihier["p_converge"], len(broihier["traps"])) == (16, 0.8, 5)
+    assert broihier["witness_forms"] == ["A >> B"]
+    (run,) = cli.json("run", broihier["witness"])["runs"]
+    assert (run["learner"], run["outcome"]) == ("broihier", "cycled")
+    cd = cli.json("explore", "broihier-cycle", "--learner", "cd")
+    assert (cd["states"], cd["p_converge"], cd["witness"]) == (13, 1, None)
+    assert len(cli.json("query", "traps")) == 5
+    assert (
+        "4/5" in cli("explore", "broihier-cycle", "-l", "broihier", "--order", "reshuffled").stdout
+    )
+
+
+def agrees_with_sampling(scenario, learner):
+    condition = olsim.Scenario.load(scenario, {"budget": 400}).condition(learner)
+    exact, runs = explore(condition), Simulator(condition).run(range(RUNS), steps=False)
+    s = runs.summaries
+    counts = Counter(Outcome(outcome).name for outcome in s.outcome)
+    assert {name: n / RUNS for name, n in counts.items()} == pytest.approx(
+        {name: p for name, p in exact.outcomes.items() if name in counts or p > 0.003}, abs=0.04
+    )
+    converged = s.outcome == Outcome.converged
+    finals = Counter(runs.scores[score].hierarchy for score in s.score[converged])
+    for hierarchy, count in finals.items():
+        ending = [x for x in exact.states if x.hierarchy == hierarchy and x.outcome == "converged"]
+        assert count / RUNS == pytest.approx(sum(x.probability for x in ending), abs=0.04)
+    if converged.sum() > 100:
+        error = s.forms[converged].std() / converged.sum() ** 0.5
+        assert s.forms[converged].mean() == pytest.approx(
+            exact.expected_forms, abs=5 * error + 0.02
+        )
+
+
+@settings(max_examples=40)
+@given(
+    erc_scenarios(constraints=5, ercs=4),
+    st.sampled_from(["cd", "broihier", "conservative", "bcd"]),
+    st.sampled_from(["sampled", "reshuffled"]),
+    st.sampled_from([0, 0, 0.05]),
+)
+def test_sampling_agrees_on_random_problems(scenario, learner, order, noise):
+    agrees_with_sampling(scenario | {"order": order, "noise": noise}, learner)
+
+
+@pytest.mark.parametrize("learner", ["broihier", "conservative", "bcd"])
+def test_sampling_agrees_with_several_speakers(learner):
+    speakers = [
+        {"frequencies": [5, 1, 1, 2, 1], "opening": ["C >> D"]},
+        {"forms": ["A >> C", "A >> D"], "rate": 0.5, "onset": 3, "noise": 0.1 * (learner == "bcd")},
+    ]
+    agrees_with_sampling(olsim.Scenario.load("broihier-cycle", {"speakers": speakers}), learner)
+
+
+def test_a_witness_replays_noise(cli):
+    found = cli.json("explore", "gangs", "-l", "bcd", "--set", "noise=0.1")
+    assert 0 < found["outcomes"]["inconsistent"] < 1
+    assert cli.json("run", found["witness"])["runs"][0]["outcome"] == "inconsistent"
+
+
+def test_a_witness_never_replaces_a_file(cli):
+    mine = cli.folder / "broihier-cycle-broihier-witness.toml"
+    mine.write_text("mine")
+    assert cli.json("explore", "broihier-cycle", "-l", "broihier")["witness"] != mine.name
+    assert "exists" in cli.error("explore", "broihier-cycle", "-l", "broihier", "-o", mine)
+    assert mine.read_text() == "mine"
+
+
+def test_too_many_states_points_to_sweep(monkeypatch, db):
+    monkeypatch.setattr(chain, "MAX_STATES", 10)
+    with pytest.raises(olsim.OlsimError, match="olsim sweep"):
+        olsim.explore("broihier-cycle", "cd", db=db)
+
+
+def test_the_hunt_finds_a_broihier_cycle_unaided(cli):
+    found = cli.json("hunt", "--learner", "broihier")
+    assert len(found["counterexample"]["ercs"]) <= 5
+    broihier, cd = cli.json("run", found["scenario"], "-l", "broihier", "-l", "cd")["runs"]
+    assert (broihier["outcome"], broihier["data_consistent"]) == ("cycled", True)
+    assert cd["outcome"] == "converged"
+
+
+def test_the_hunt_finds_none_for_cd():
+    assert not olsim.hunt("cd", tries=400).found
+
+
+def test_the_other_properties(tmp_path, db):
+    order = olsim.hunt("broihier", "order-independent", output=tmp_path / "order.toml")
+    assert olsim.sweep(order.scenario, db=db)["broihier"].distinct_grammars > 1
+    low = olsim.hunt("cd", "max-r", output=tmp_path / "r.toml")
+    assert tomllib.loads((tmp_path / "r.toml").read_text("utf-8"))["initial"] == "M >> F"
+    best = olsim.rank(low.scenario, algorithm="max-r")
+    assert olsim.run(low.scenario, db=db)[0].r_measure < best.r_measure
