@@ -122,7 +122,7 @@ def _most_frequent(dataset: Dataset) -> Dataset:
         highest = max(heard.values(), default=0)
         if len(best := [form for form in heard if heard[form] == highest]) > 1:
             raise OlsimError(
-                f"for /{tableau.input}/, {best[0]} and {best[1]} are equally frequent; "
+                f"for {tableau.label}, {best[0]} and {best[1]} are equally frequent; "
                 "raise the frequency of the one that should win"
             )
         observed.append(dict.fromkeys(best, highest))
@@ -132,7 +132,7 @@ def _most_frequent(dataset: Dataset) -> Dataset:
 def _notes(dataset: Dataset, evidence: Evidence, grammar: Grammar) -> Iterator[str]:
     yield from dataset.notes
     heard = zip(dataset.tableaux, dataset.observed, strict=True)
-    if varying := examples(f"/{tableau.input}/" for tableau, forms in heard if len(forms) > 1):
+    if varying := examples(tableau.label for tableau, forms in heard if len(forms) > 1):
         if len(evidence.data) < sum(map(len, dataset.observed)):
             yield f"Only the most frequent output was taken as the winner of {varying}."
         else:

@@ -7,6 +7,7 @@ from olsim.api.ranking import Ranking, Record
 from olsim.cli.output import console, table
 from olsim.ot.bits import members
 from olsim.ot.errors import TooLargeError
+from olsim.ot.tableau import slashed
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -144,7 +145,7 @@ class RankingView:
             rival = "collectively" if row["by"] is None else f"by {row['by']}"
             found.setdefault(row["input"], []).append(f"{row['candidate']} ({rival})")
         for input in self._some(list(found), _ROWS // 2):
-            yield f"/{input}/: {self._list(found[input], _NAMES // 4)}"
+            yield f"{slashed(input)}: {self._list(found[input], _NAMES // 4)}"
         yield from self._more(list(found), _ROWS // 2)
 
     def _predictions(self) -> Lines:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from olsim.ot.con import Con
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
-from olsim.ot.tableau import Tableau
+from olsim.ot.tableau import Tableau, slashed
 
 _EXAMPLES = 3
 
@@ -84,8 +84,8 @@ def assemble(
         if repeated := _repeated(entry.name for entry in listed):
             entries = list(_without_copies(listed, marks))
             parses = _repeated(entry.name for entry in entries)
-            parsed += [f"{form} for /{input}/" for form in parses]
-            merged += [f"{form} for /{input}/" for form in repeated if form not in parses]
+            parsed += [f"{form} for {slashed(input)}" for form in parses]
+            merged += [f"{form} for {slashed(input)}" for form in repeated if form not in parses]
         rows, names, overt, _ = zip(*entries, strict=True)
         tableaux.append(Tableau(input, distinct(names), marks[list(rows)], overt))
     for found, sentence in [
@@ -93,7 +93,7 @@ def assemble(
         (merged, "a candidate is listed again with the same violations, and was counted once"),
         (parsed, "candidates with one name were read as hidden structures of one overt form"),
         (
-            [f"/{t.input}/" for t in tableaux if len(t.candidates) == 1],
+            [t.label for t in tableaux if len(t.candidates) == 1],
             "an input has only one candidate; check its spelling",
         ),
     ]:

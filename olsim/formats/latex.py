@@ -41,8 +41,7 @@ def violation_tableaux(dataset: Dataset, hierarchy: Hierarchy | None) -> str:
             ]
             for x in order
         ]
-        bracketed = tableau.input.startswith(("/", "|"))
-        input = escape(tableau.input if bracketed else f"/{tableau.input}/")
+        input = escape(tableau.label)
         blocks += _tabulars("rl", rf"\multicolumn{{2}}{{|l||}}{{{input}}}", rows, con, hierarchy)
     return document(blocks)
 

@@ -13,6 +13,7 @@ from olsim.formats.cells import violations
 from olsim.ot.con import Con
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.tableau import slashed
 
 ARROW = r"\->"
 """Praat's trigraph for the arrow in a candidate such as `[L1 L] \\-> /(L1) L/`."""
@@ -101,8 +102,8 @@ def read_grammar(scanner: Scanner) -> Dataset:
     groups, marks = [], array("i")
     for _ in range(scanner.whole("the number of tableaus", 1)):
         input, entries = scanner.string("an input"), []
-        for _ in range(scanner.whole(f"the number of candidates of /{input}/", 1)):
-            name = scanner.string(f"a candidate of /{input}/")
+        for _ in range(scanner.whole(f"the number of candidates of {slashed(input)}", 1)):
+            name = scanner.string(f"a candidate of {slashed(input)}")
             entries.append(Entry(len(marks) // len(con), name, overt_part(name)))
             marks.extend(scanner.counts(len(con), f"{len(con)} violation counts for {name}"))
         groups.append((input, entries))
@@ -148,14 +149,14 @@ def read_distribution(scanner: Scanner, dataset: Dataset) -> Dataset:
         input, output = (
             normalize("NFC", scanner.string(what)) for what in ("an input", "an output")
         )
-        if (weight := scanner.real(f"the weight of /{input}/ → {output}")) < 0:
-            raise scanner.fail(f"the weight of /{input}/ → {output} is negative")
+        if (weight := scanner.real(f"the weight of {slashed(input)} → {output}")) < 0:
+            raise scanner.fail(f"the weight of {slashed(input)} → {output} is negative")
         if not weight:
             continue
         if (t := inputs.get(input)) is None:
             raise scanner.fail(unknown("input", input, inputs))
         if (form := forms[t].get(output)) is None:
-            raise scanner.fail(unknown(f"candidate of /{input}/", output, forms[t]))
+            raise scanner.fail(unknown(f"candidate of {slashed(input)}", output, forms[t]))
         observed[t][form] = observed[t].get(form, 0) + weight
     scanner.finish("pairs")
     return replace(dataset, observed=tuple(observed))

@@ -109,7 +109,7 @@ def praat_grammar(dataset: Dataset) -> str:
     for n, tableau in enumerate(dataset.tableaux, 1):
         if tableau.violations.max() > PRAAT_MAX_VIOLATIONS:
             raise TooLargeError(
-                f"/{tableau.input}/ has {tableau.violations.max():,} violations in a cell; "
+                f"{tableau.label} has {tableau.violations.max():,} violations in a cell; "
                 f"Praat reads at most {PRAAT_MAX_VIOLATIONS:,}"
             )
         lines.append(f"input [{n}]: {_quoted(tableau.input)} {len(tableau.candidates)}")

@@ -1,8 +1,9 @@
+from collections.abc import Sequence
 from operator import add
 
-from olsim.learners.base import Events, Learner, Options, revision
+from olsim.learners.base import Events, Options, revision
 from olsim.learners.chance import Chance
-from olsim.learners.error_driven import Error
+from olsim.learners.error_driven import Error, ErrorDriven
 from olsim.learners.events.ranking import Parsed, Started
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
@@ -18,12 +19,12 @@ _GRID = 1e9
 """Values are rounded to this, or those that should tie would be ranked by rounding errors."""
 
 
-class Gla(Learner):
+class Gla(ErrorDriven):
     """The Gradual Learning Algorithm, with the symmetric rule: every W goes up, every L down.
 
     From Boersma (1997), as Praat's "symmetric all" has it, in Stochastic OT with Robust
     Interpretive Parsing. Plasticity has no noise of its own. Without evaluation noise, equal
-    values are pooled and a tie with a rival is an error. Fixed rankings hold among the values,
+    values form a stratum under the scenario's tie policy. Fixed rankings hold among the values,
     and in every noisy evaluation too.
     """
 
@@ -45,44 +46,42 @@ class Gla(Learner):
         yield Adjusted(first)
 
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
-        ranking = state.hierarchy
-        if noise := chance.normals(len(state.values), self.options.evaluation_noise):
-            disharmony = list(map(add, state.values, noise))
-            order = sorted(self._constraints, key=disharmony.__getitem__, reverse=True)
-            ranking = tuple([1 << c for c in order])
-            if self.con.fixed:
-                ranking = enforce(ranking, self.con.fixed, apart=True)
+        if not (noise := chance.normals(len(state.values), self.options.evaluation_noise)):
+            yield from super().step(state, datum, chance)
+            return
+        disharmony = list(map(add, state.values, noise))
+        order = sorted(self._constraints, key=disharmony.__getitem__, reverse=True)
+        ranking = tuple([1 << c for c in order])
+        if self.con.fixed:
+            ranking = enforce(ranking, self.con.fixed, apart=True)
+        # A total ranking has no ties to settle, so the learner's own output is the only rival.
         errors = []
-        for mapping in datum.readings[:1] if datum.hidden else datum.readings:
-            tableau = mapping.tableau
+        for tableau, parse in datum.readings[:1] if datum.hidden else datum.readings:
             produced = tableau.most_harmonic(ranking, tableau.all)
-            rivals = produced & ~datum.parses
+            fitting = produced & datum.parses
             if datum.hidden:
-                # Where the learner's own output fits, that is the best parse.
-                parse = lowest(
-                    produced & datum.parses or tableau.most_harmonic(ranking, datum.parses)
-                )
+                parse = lowest(fitting or tableau.most_harmonic(ranking, datum.parses))
                 yield Parsed(tableau.candidates[parse])
-            else:
-                parse = mapping.winner
-            if not rivals or not (rivals := rivals & ~tableau.twins[parse]):
+            if fitting:
                 return
-            errors.append(Error.of(Mapping(tableau, parse), lowest(rivals)))
-        error = errors[0]
-        yield error.event
-        yield Adjusted(values := self._adjusted(state, error.erc, ranking, chance.step))
-        yield from revision(state.hierarchy, by_value(values), error.pair)
+            errors.append(Error.of(Mapping(tableau, parse), lowest(produced)))
+        yield errors[0].event
+        yield from self._update(state, errors[0], ranking, chance.step)
 
-    def _adjusted(self, state: State, erc: Erc, ranking: Hierarchy, step: int) -> tuple[float, ...]:
+    def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
+        return self._update(state, errors[0], state.hierarchy, chance.step)
+
+    def _update(self, state: State, error: Error, ranking: Hierarchy, step: int) -> Events:
         stages, values = self.options.plasticity, list(state.values)
         plasticity = stages[max(step - 1, 0) * len(stages) // self.options.budget]
-        promotion, demoted = self.shifts(erc, ranking)
+        promotion, demoted = self.shifts(error.erc, ranking)
         rise, fall = plasticity * promotion * _GRID, plasticity * _GRID
-        for c in members(erc.w):
+        for c in members(error.erc.w):
             values[c] = round(values[c] * _GRID + rise) / _GRID
         for c in members(demoted):
             values[c] = round(values[c] * _GRID - fall) / _GRID
-        return self._respecting_fixed(values, plasticity or _GAP)
+        yield Adjusted(adjusted := self._respecting_fixed(values, plasticity or _GAP))
+        yield from revision(state.hierarchy, by_value(adjusted), error.pair)
 
     def _respecting_fixed(self, values: list[float], gap: float) -> tuple[float, ...]:
         settled = not self.con.fixed

@@ -37,7 +37,7 @@ class Mapping(NamedTuple):
         tableau = self.tableau
         if tableau.bare:
             return f"{tableau.input} (reversed)" if self.winner else tableau.input
-        return f"/{tableau.input}/ {tableau.candidates[self.winner]} ~ {tableau.candidates[loser]}"
+        return f"{tableau.label} {tableau.candidates[self.winner]} ~ {tableau.candidates[loser]}"
 
 
 class Morpheme(NamedTuple):
@@ -71,14 +71,14 @@ class Datum:
     def of(cls, tableau: Tableau, form: str, label: str | None = None) -> Self:
         """Hearing a form for an input: an overt form, or else a candidate named in full."""
         if form in tableau.parses:
-            winners = list(each(tableau.parses[form]))
+            winners = tableau.parses[form]
         elif form in tableau.candidates:
             winners = [tableau.candidates.index(form)]
         else:
-            raise OlsimError(unknown(f"candidate of /{tableau.input}/", form, tableau.parses))
+            raise OlsimError(unknown(f"candidate of {tableau.label}", form, tableau.parses))
         readings = tuple(Mapping(tableau, winner) for winner in winners)
         if label is None:
-            label = readings[0].pair(0) if tableau.bare else f"/{tableau.input}/ → {form}"
+            label = readings[0].pair(0) if tableau.bare else f"{tableau.label} → {form}"
         return cls(label, readings, len(winners) > 1 or tableau.candidates[winners[0]] != form)
 
     @classmethod
@@ -125,12 +125,12 @@ def hopeless(data: Iterable[Datum], con: Con) -> list[str]:
                 found.append(f"ERC {datum.label} has an L and no W, so it can never hold.")
             elif bounded:
                 found.append(
-                    f"For /{tableau.input}/, {names[0]} can never win: "
+                    f"For {tableau.label}, {names[0]} can never win: "
                     f"no constraint prefers it to {names[1]}."
                 )
             elif not tableau.bare:
                 found.append(
-                    f"For /{tableau.input}/, {names[0]} and {names[1]} have the same violations, "
+                    f"For {tableau.label}, {names[0]} and {names[1]} have the same violations, "
                     "so no ranking tells them apart."
                 )
     return found

@@ -9,7 +9,7 @@ from olsim.ot.erc import ErcTable
 from olsim.ot.errors import TooLargeError
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking import rank
-from olsim.ot.typology import Contender, RankingSpace
+from olsim.ot.typology import Contender, RankingSpace, ranking_space
 from olsim.ot.universe import Universe
 
 MAX_TABLEAUX_VISITED = 3_000_000
@@ -25,7 +25,7 @@ class _Node(NamedTuple):
 
 class Restrictor:
     def __init__(self, universe: Universe) -> None:
-        self._con, self._space = universe.con, RankingSpace(universe.con, universe.tableaux)
+        self._con, self._space = universe.con, ranking_space(universe)
         numbers: dict[str, int] = {}
         self._forms = [
             {

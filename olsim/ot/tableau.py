@@ -50,6 +50,7 @@ class Tableau:
         self.overt = self.candidates if overt is None else tuple(overt)
         self.all = (1 << len(self.candidates)) - 1
         self._contests: dict[int, ErcTable] = {}
+        self._twins: dict[int, int] = {}
         self._ladders = _Ladders(self.violations)
 
     @classmethod
@@ -58,24 +59,26 @@ class Tableau:
         return cls(label, ("winner", "loser"), unpack((erc.l, erc.w), width), bare=True)
 
     def __repr__(self) -> str:
-        return f"<Tableau /{self.input}/, {len(self.candidates)} candidates>"
+        return f"<Tableau {self.label}, {len(self.candidates)} candidates>"
+
+    @property
+    def label(self) -> str:
+        return slashed(self.input)
 
     @cached_property
-    def parses(self) -> dict[str, int]:
+    def parses(self) -> dict[str, list[int]]:
         """The candidates that share each overt form."""
-        found: dict[str, int] = {}
+        found: dict[str, list[int]] = {}
         for candidate, form in enumerate(self.overt):
-            found[form] = found.get(form, 0) | 1 << candidate
+            found.setdefault(form, []).append(candidate)
         return found
 
-    @cached_property
-    def twins(self) -> list[int]:
-        """For each candidate, all that have its violations: no ranking tells them apart."""
-        profiles = [row.tobytes() for row in self.violations]
-        groups: dict[bytes, int] = {}
-        for candidate, profile in enumerate(profiles):
-            groups[profile] = groups.get(profile, 0) | 1 << candidate
-        return [groups[profile] for profile in profiles]
+    def twins(self, candidate: int) -> int:
+        """The candidates that have this one's violations: no ranking tells them apart."""
+        if candidate not in self._twins:
+            same = (self.violations == self.violations[candidate]).all(axis=1)
+            (self._twins[candidate],) = pack(np.atleast_2d(same))
+        return self._twins[candidate]
 
     def ercs(self, winner: int) -> ErcTable:
         """The winner against every candidate, row `i` for candidate `i`."""
@@ -107,7 +110,7 @@ class Tableau:
 
     def unbeaten(self, winner: int, hierarchy: Hierarchy) -> int:
         """The rivals at least as harmonic as the winner with marks pooled, its twins aside."""
-        better, level = 0, self.all & ~self.twins[winner]
+        better, level = 0, self.all & ~self.twins(winner)
         for stratum in hierarchy:
             for rung in self._ladders[stratum]:
                 if rung >> winner & 1:
@@ -162,6 +165,11 @@ class Tableau:
     def contenders(self) -> int:
         """The candidates that win under some ranking. The rest are harmonically bounded."""
         return self.optima(((1 << self.violations.shape[1]) - 1,))
+
+
+def slashed(input: str) -> str:
+    """An input between slashes, unless it came with brackets of its own."""
+    return input if input[:1] + input[-1:] in ("//", "||", "[]") else f"/{input}/"
 
 
 def comparisons(mappings: Iterable[tuple[Tableau, int]], width: int) -> ErcTable:

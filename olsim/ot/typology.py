@@ -1,9 +1,9 @@
 """Factorial typology, found by ERCs rather than by trying rankings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import and_
 from typing import NamedTuple, Self
 
@@ -34,9 +34,9 @@ class Contender(NamedTuple):
 class RankingSpace:
     """Every ERC of some tableaux in one table, so that a set of rankings is one int of rows."""
 
-    def __init__(self, con: Con, tableaux: Sequence[Tableau], given: Sequence[Erc] = ()) -> None:
+    def __init__(self, con: Con, tableaux: Sequence[Tableau]) -> None:
         self._index: dict[Erc, int] = {}
-        self.given = self._rows([*con.fixed, *given])
+        self.given = self._rows(con.fixed)
         self.contenders = [list(self._contenders(tableau)) for tableau in tableaux]
         self.table = ErcTable.of(self._index, len(con))
         self._all = con.all
@@ -61,19 +61,24 @@ class RankingSpace:
         return tuple([self.table.ercs[row] for row in each(rows)])
 
     def _contenders(self, tableau: Tableau) -> Iterator[Contender]:
-        leaders = [x for x in each(tableau.contenders) if lowest(tableau.twins[x]) == x]
+        leaders = [x for x in each(tableau.contenders) if lowest(tableau.twins(x)) == x]
         for winner in leaders:
             ercs = tableau.ercs(winner).ercs
-            yield Contender(tableau.twins[winner], self._rows([ercs[x] for x in leaders]))
+            yield Contender(tableau.twins(winner), self._rows([ercs[x] for x in leaders]))
 
     def _rows(self, ercs: Sequence[Erc]) -> int:
         index = self._index
         return sum({1 << index.setdefault(erc, len(index)) for erc in ercs if erc.l})
 
 
-def typology(universe: Universe) -> list[Language]:
-    """Every language that respects the fixed rankings, in the order of their winners."""
-    space = RankingSpace(universe.con, universe.tableaux)
+@lru_cache(maxsize=2)
+def ranking_space(universe: Universe) -> RankingSpace:
+    return RankingSpace(universe.con, universe.tableaux)
+
+
+def typology(universe: Universe, given: Iterable[Erc] = ()) -> list[Language]:
+    """Every language that meets the fixed rankings and given ERCs, in the order of its winners."""
+    space = ranking_space(universe).within(ErcTable.of(given, len(universe.con)))
     partial: list[tuple[Winners, int]] = [((), space.given)]
     for contenders in space.contenders:
         extended = []

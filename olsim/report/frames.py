@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from olsim.learners.error_driven import interpret
 from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested, spoken
-from olsim.learners.events.ranking import Erred, Parsed, Started, Stored
+from olsim.learners.events.ranking import Erred, Parsed, Revised, Started, Stored
 from olsim.learners.events.stochastic import Adjusted
 from olsim.log.trajectory import Trajectory
 from olsim.log.verdict import verdict
@@ -65,7 +65,9 @@ class Framer:
 
     def _events(self, moment: Moment) -> tuple[list[tuple[str, bool]], list[str]]:
         """Of too many, those that the tables show anyway give way first."""
-        events = [e for e in moment.step.events if not isinstance(e, Started | Adjusted)]
+        # Among ranking values, a revision is only a side effect of the arrows shown.
+        plain = (Started, Adjusted, Revised) if moment.after.values else (Started,)
+        events = [event for event in moment.step.events if not isinstance(event, plain)]
         tabled = [isinstance(event, Stored | Mapped | Assigned) for event in events]
         kept = sorted(sorted(range(len(events)), key=tabled.__getitem__)[:_EVENTS])
         lines = [(events[i].describe(self.con), isinstance(events[i], Erred)) for i in kept]

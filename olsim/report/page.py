@@ -22,8 +22,8 @@ from olsim.report.sweep import RESULTS, Sweep
 
 LATEST = {"run": 20, "sweep": 6, "exploration": 8}
 """How many of each kind a page shows, unless they are picked by number."""
-BUDGET = 1_800_000
-"""Characters, shared among a page's timelines."""
+BUDGET, _LEAST_SHARE = 1_200_000, 250_000
+"""Characters of timelines: shared among a page's sections, and the least that one is given."""
 
 _EXAMPLES, _SIDE_BY_SIDE = 8, 16
 
@@ -59,7 +59,7 @@ def page(log: Connection, contents: Contents) -> str:
         raise OlsimError("the log holds nothing yet; fill it with olsim run, sweep or explore")
     if len(contents.runs) > _SIDE_BY_SIDE:
         raise OlsimError(f"at most {_SIDE_BY_SIDE} runs can be picked to stand side by side")
-    budget = BUDGET // max(count - len(shown["exploration"]), 1)
+    budget = max(BUDGET // count, _LEAST_SHARE)
     experiments = sorted(shown["run"] + shown["sweep"], key=lambda row: row["experiment_id"])
     with canvas.styled():
         sections = [_picked(log, contents.runs, budget)] if contents.runs else []

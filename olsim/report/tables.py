@@ -15,7 +15,7 @@ from olsim.ot.hierarchy import Hierarchy, levels, moved
 from olsim.ot.tableau import Tableau
 from olsim.report.moments import Store
 
-CANDIDATES, ERCS, MORPHEMES = 10, 24, 32
+CANDIDATES, ERCS, MORPHEMES = 8, 24, 32
 """How many rows are shown, unless more are asked for."""
 
 _ALL_COLUMNS, _MOST_COLUMNS, _JOINANDS, _STARS = 16, 80, 8, 3

@@ -80,7 +80,7 @@ class Recorder:
             parts = [automaton.reaction_id(events[a:b]) for a, b in pairwise([*cuts, len(events)])]
             same = np.ones(len(parts), np.int64)
             self.steps.append(
-                Steps(same * run, forms + same.cumsum(), same * NOTHING, same * parts)
+                Steps(same * run, forms + same.cumsum(), same * NOTHING, np.array(parts, np.int64))
             )
         return final
 

@@ -59,7 +59,7 @@ def _score(state: State, condition: Condition) -> Score:
         if not (others := best[tableau] & ~heard):
             return True
         for _, winner in readings:  # a rival with the winner's violations is no error
-            others &= ~tableau.twins[winner]
+            others &= ~tableau.twins(winner)
         return not others
 
     measured = hierarchy, show_lexicon(state), sum(map(right, data)) / len(data)

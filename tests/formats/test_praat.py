@@ -54,7 +54,7 @@ def test_praats_arrows_give_overt_forms(tmp_path):
     call(call("Create metrics grammar", *METRICS), "Save as text file", str(path := tmp_path / "m"))
     first = read_dataset(path).tableaux[0]
     assert first.input == "|L L|"
-    assert first.parses["[L1 L]"].bit_count() == 2
+    assert len(first.parses["[L1 L]"]) == 2
     assert len(first.parses) == 4
 
 

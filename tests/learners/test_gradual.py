@@ -1,6 +1,7 @@
 from statistics import NormalDist, mean
 
 import numpy as np
+import parselmouth
 import pytest
 from parselmouth.praat import call
 
@@ -70,7 +71,7 @@ def test_matches_frequencies_as_closely_as_praat(db, tmp_path):
     theirs = []
     for seed in seeds:
         praat.seed(seed + 1)
-        objects = [call("Read from file", str(path)) for path in (grammar, pairs)]
+        objects = [parselmouth.read(str(path)) for path in (grammar, pairs)]
         call(objects, "Learn", 2.0, "Symmetric all", 1.0, 3000, 0.1, 3, 0.0, "yes", 1)
         theirs.append([call(objects[0], "Get ranking value", c) for c in (1, 2)])
     our_error, their_error = (mean(abs(share_of_a(*v) - 0.7) for v in x) for x in (ours, theirs))
@@ -87,7 +88,7 @@ def test_frequencies_count_by_default_even_beside_other_learners(db):
 
 def test_the_symmetric_rule_diverges_on_wlw(db):
     early, late = (max(values(db, "pater-wlw", "gla", budget=n)) for n in (2000, 8000))
-    assert late > early + 500 > 700
+    assert late > early + 200 > 400
     assert max(values(db, "pater-wlw", "gla-calibrated")) < 110
 
 

@@ -1,7 +1,6 @@
 """The whole grammars that a search for a lexicon still has in view."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,8 +18,7 @@ class Prospect(NamedTuple):
 
 def prospects(notes: Notebook, universe: Universe) -> Iterator[tuple[int, list[Prospect]]]:
     """The languages that the store allows, in groups by inventory size, smallest first."""
-    con = replace(universe.con, fixed=(*universe.con.fixed, *notes.conditions.ercs(notes.store)))
-    languages = typology(replace(universe, con=con))
+    languages = typology(universe, notes.conditions.ercs(notes.store))
     position = {tableau: i for i, tableau in enumerate(universe.tableaux)}
     options = [
         [

@@ -25,8 +25,8 @@ def counterexample(system: System, con: Con) -> str | None:
         if conditions.consistent(rows) and conditions.beyond(rows, conditions.of(near)) != 0:
             output = far.tableau.candidates[far.winner]
             return (
-                f"The system is not output-driven: some ranking maps /{far.tableau.input}/ to "
-                f"{output}, but not /{near.tableau.input}/, which is more like {output}."
+                f"The system is not output-driven: some ranking maps {far.tableau.label} to "
+                f"{output}, but not {near.tableau.label}, which is more like {output}."
             )
     return None
 

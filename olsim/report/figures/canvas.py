@@ -73,11 +73,11 @@ class Figure(matplotlib.figure.Figure):
         with matplotlib.style.context(["default", _STYLE]):
             super().savefig(*args, **kwargs)
 
-    def svg(self) -> str:
+    def svg(self, *, transparent: bool = False) -> str:
         """Text stays text, so the viewer's fonts supply any letter that DejaVu Sans lacks."""
         with styled(), io.StringIO() as text:
             undated = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            self.savefig(text, format="svg", metadata=undated)
+            self.savefig(text, format="svg", metadata=undated, transparent=transparent)
             return text.getvalue()
 
     def _repr_svg_(self) -> str:
@@ -85,7 +85,7 @@ class Figure(matplotlib.figure.Figure):
 
     def element(self) -> str:
         """As an element of a page, where the ids of several figures' groups would clash."""
-        svg = self.svg()
+        svg = self.svg(transparent=True)
         return _NEEDLESS.sub("", svg[svg.index("<svg") :])
 
 

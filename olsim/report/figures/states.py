@@ -66,7 +66,7 @@ def _kinds(state: Row) -> list[str]:
 
 
 def _spelling(state: Row, states: int) -> str:
-    """The hierarchy on one line or, among few states, a stratum to a line. Empty if neither fits."""
+    """The hierarchy on one line, or among few states a stratum to a line. Else nothing."""
     if states <= _MOST_SPELLED and len(state["hierarchy"]) <= _LONGEST_SPELLED:
         return str(state["hierarchy"])
     lines = " |\n".join(canvas.wrap(stratum, " ", _LONGEST_SPELLED) for stratum in state["strata"])

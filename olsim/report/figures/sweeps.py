@@ -16,7 +16,8 @@ from olsim.report.figures.canvas import COLOURS, GREY, INK, SMALL, Figure
 from olsim.report.findings import percent
 from olsim.report.sweep import PLACES, RESULTS, Sweep
 
-_MOST_BARS, _MOST_LANGUAGES, _MOST_PREDICTORS, _BINS, _BAR = 40, 300, 2, 24, 0.3
+_MOST_BARS, _MOST_LANGUAGES, _MOST_PREDICTORS = 40, 300, 2
+_LABELLED, _BINS, _BAR = 25, 24, 0.3
 
 Fills = Mapping[Any, tuple[str, dict[str, Any]]]
 """For each kind of run, its name and how it is painted."""
@@ -80,7 +81,7 @@ def languages(sweep: Sweep) -> Figure:
         axes.set(xlim=edges[[0, -1]], xticks=[], ylim=(0, 1), yticks=[0, 1], ylabel="runs")
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.set_title(learner, pad=4)
-    every = -(-len(names) // 25)
+    every = 1 if len(names) <= _LABELLED else -(-2 * len(names) // _LABELLED)
     upright = max(map(len, names)) > 3
     panels[-1].set_xticks(range(0, len(names), every), names[::every], rotation=90 * upright)
     cut = f" (the hardest {len(names)} of {len(sweep.languages):,})"

@@ -15,6 +15,7 @@ from olsim.ot.data import hopeless
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import Hierarchy, by_value, stratify
+from olsim.ot.universe import Universe
 from olsim.sim.condition import Community, Condition, Order
 from olsim.sim.scenario.document import Document, open_document, override
 from olsim.sim.scenario.languages import Languages
@@ -40,10 +41,10 @@ _KEYS = (
 
 
 class Scenario:
-    def __init__(self, name: str, top: Section, languages: Languages | None = None) -> None:
+    def __init__(self, name: str, top: Section, universe: Universe | None = None) -> None:
         self.name, self.top = name, top.only(*_KEYS)
-        self.languages = languages or Languages(top, read_universe(top))
-        self.universe = self.languages.universe
+        self.universe = universe or read_universe(top)
+        self.languages = Languages(top, self.universe)
         self._communities: dict[bytes, Community] = {}
 
     @classmethod
@@ -59,11 +60,11 @@ class Scenario:
 
     def vary(self, overrides: Mapping[str, Any]) -> "Scenario":
         """The same scenario with some keys changed, sharing whatever those do not touch."""
-        same_data = not any(key.split(".")[0] in _DATA_KEYS for key in overrides)
-        top = override(self.top, overrides)
-        varied = Scenario(self.name, top, self.languages if same_data else None)
-        if same_data:
-            varied._communities = self._communities
+        changed = {key.split(".")[0] for key in overrides}
+        universe = self.universe if changed.isdisjoint(UNIVERSE_KEYS) else None
+        varied = Scenario(self.name, override(self.top, overrides), universe)
+        if changed.isdisjoint(_DATA_KEYS):
+            varied.languages, varied._communities = self.languages, self._communities
         return varied
 
     @cached_property

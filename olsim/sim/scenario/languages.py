@@ -121,10 +121,10 @@ class Languages:
             if not erc.holds(ranking):
                 raise OlsimError(f"it must respect the fixed ranking {con.show_erc(erc)}")
         for tableau, best in zip(self.universe.tableaux, winners, strict=True):
-            if rivals := best & ~tableau.twins[lowest(best)]:
+            if rivals := best & ~tableau.twins(lowest(best)):
                 names = [tableau.candidates[lowest(x)] for x in (best, rivals)]
                 raise OlsimError(
-                    f"it does not decide between {names[0]} and {names[1]} for /{tableau.input}/; "
+                    f"it does not decide between {names[0]} and {names[1]} for {tableau.label}; "
                     "rank more of the constraints"
                 )
         ercs = [(_oriented(datum, ranking), 1.0) for datum, _ in read_ercs(self.top, con)]

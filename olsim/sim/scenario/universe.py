@@ -9,7 +9,7 @@ from olsim.ot.con import Con
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
 from olsim.ot.metrical import metrical_universe
-from olsim.ot.tableau import MAX_VIOLATIONS, Tableau
+from olsim.ot.tableau import MAX_VIOLATIONS, Tableau, slashed
 from olsim.ot.universe import Universe
 from olsim.sim.scenario.section import Amount, Section
 from olsim.sim.scenario.system import read_system
@@ -94,9 +94,9 @@ def _tableaux(top: Section, con: Con) -> tuple[Tableau, ...]:
         entry.only("input", "candidates", "winner", "frequencies", "overt")
         input, candidates = entry.get("input", str), entry.section("candidates")
         if input in tableaux:
-            raise entry.error(f"/{input}/ already has a tableau", "input")
+            raise entry.error(f"{slashed(input)} already has a tableau", "input")
         if not candidates.table:
-            raise entry.error(f"/{input}/ has no candidates")
+            raise entry.error(f"{slashed(input)} has no candidates")
         marks = np.array([_violations(candidates, name, con) for name in candidates.table])
         if marks.min() < 0 or marks.max() > MAX_VIOLATIONS:
             raise candidates.error(f"violations must be between 0 and {MAX_VIOLATIONS:,}")
