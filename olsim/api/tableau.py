@@ -68,8 +68,8 @@ def _hierarchy(given: str | Sequence[Sequence[str]] | None, con: Con) -> Hierarc
     """Constraints that are left out go in a stratum at the bottom."""
     if isinstance(given, str):
         return con.parse_hierarchy(given)
-    return (
-        con.parse_hierarchy(con.show_hierarchy(stratify(map(con.mask, given))))
-        if given
-        else (con.all,)
-    )
+    strata = list(map(con.mask, given or ()))
+    named = con.mask(name for stratum in given or () for name in stratum)
+    if sum(strata) != named:
+        raise OlsimError("a constraint is in two strata of the hierarchy")
+    return stratify([*strata, con.all & ~named])

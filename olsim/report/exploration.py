@@ -33,7 +33,7 @@ class Exploration:
 
     @cached_property
     def drawn(self) -> dict[int, Row]:
-        """Every state or, of too many, shortest ways to the likeliest traps and ends."""
+        """Every state or, of too many, the ways to the likeliest traps and ends, and the first."""
         parents = self._parents
         goals = zip_longest(
             self.states("trap", MAX_STATES), self.states("outcome = 'converged'", MAX_STATES)
@@ -43,8 +43,8 @@ class Exploration:
             way = self.way_to(goal)
             if len(kept.union(way)) <= MAX_STATES or not kept:
                 kept.update(way[:MAX_STATES])
-        if len(parents) <= MAX_STATES:
-            kept = set(parents)
+        room = MAX_STATES if len(parents) <= MAX_STATES else max(MAX_STATES // 2 - len(kept), 0)
+        kept.update([state for state in parents if state not in kept][:room])
         among = f"state IN ({', '.join(f'{state:d}' for state in kept)})"
         rows = {row["state"]: row for row in self.states(among, MAX_STATES)}
         return {state: rows[state] for state in parents if state in kept}

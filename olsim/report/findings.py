@@ -1,6 +1,6 @@
 """What a run, a sweep or an exploration found, in a sentence or two."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from olsim.log.verdict import counted, listed, verdict
 from olsim.report.comparison import Comparison
@@ -15,7 +15,7 @@ _DID = {
     "failed": "failed",
     "exhausted": "had not converged when the budget ran out",
 }
-_LEARNERS_TOLD = 3
+_FATES_TOLD = 4
 
 
 def percent(share: float) -> str:
@@ -45,24 +45,24 @@ def of_runs(comparison: Comparison) -> str:
 
 def of_sweep(sweep: Sweep) -> str:
     """The commonest way in which each learner went wrong, if it ever did."""
-    wrong, right = [], []
+    fared = defaultdict(list)
     for learner, results in sweep.results(lambda cell: cell.learner).items():
-        faults = [(result, runs) for result, runs in results.most_common() if result != "converged"]
-        if not faults:
-            right.append(learner)
-            continue
-        (result, runs), total = faults[0], results.total()
-        share = f"{runs:,} of {counted(total, 'run')} ({percent(runs / total)})"
-        more = sum(runs for _, runs in faults[1:])
-        wrong.append(
-            f"{learner} {_DID[result]} in {share}"
-            + f", and went wrong otherwise in {more:,}" * bool(more)
-        )
-    if len(wrong) > _LEARNERS_TOLD + 1:
-        wrong[_LEARNERS_TOLD:] = [f"{len(wrong) - _LEARNERS_TOLD} more learners also went wrong"]
-    sentences = ["; ".join(wrong), f"{listed(right)} converged in every run" if right else ""]
+        fared[_fared(results)].append(learner)
+    told = sorted(fared, key=lambda how: how == "converged in every run")
+    clauses = [f"{listed(fared[how])} {how}" for how in told[:_FATES_TOLD]]
+    if others := [learner for how in told[_FATES_TOLD:] for learner in fared[how]]:
+        clauses.append(f"{listed(others)} fared otherwise")
     scope = f"Over {len(sweep.languages):,} languages, " * (len(sweep.languages) > 1)
-    return scope + " ".join(f"{sentence}." for sentence in sentences if sentence)
+    return f"{scope}{'; '.join(clauses)}."
+
+
+def _fared(results: Counter[str]) -> str:
+    faults = [(result, runs) for result, runs in results.most_common() if result != "converged"]
+    (result, runs), *rarer = faults or results.most_common()
+    if runs == (total := results.total()):
+        return f"{_DID[result]} in every run"
+    said = f"{_DID[result]} in {runs:,} of {total:,} runs ({percent(runs / total)})"
+    return said + f", and went wrong otherwise in {sum(n for _, n in rarer):,}" * bool(rarer)
 
 
 def of_exploration(row: Row) -> str:

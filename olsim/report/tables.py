@@ -101,7 +101,7 @@ def violation_tableau(
         role = "heard" if x == winner else "error" * (x in losers)
         lines.append(Line(tableau.candidates[x], cells, role, bool(optima >> x & 1)))
     left_out[:0] = more(len(tableau.candidates) - len(shown), "more candidate")
-    return Grid(f"/{tableau.input.strip('/')}/", columns, [lines], left_out)
+    return Grid(tableau.label, columns, [lines], left_out)
 
 
 def comparative_tableau(
@@ -130,14 +130,17 @@ def stored_ercs(
 
 
 def join(con: Con, hierarchy: Hierarchy, joined: Joined) -> Grid:
-    """A group for each local lexicon that went in, and a last one for what came out."""
+    """What came out, then a group for each local lexicon that went in."""
     groups = [
-        [(signs(lexicon) * (not i), erc, "") for i, erc in enumerate(ercs[:ERCS] or [Erc(0, 0)])]
+        [
+            (f"if {signs(lexicon)}" * (not i), erc, "")
+            for i, erc in enumerate(ercs[:ERCS] or [Erc(0, 0)])
+        ]
         for lexicon, ercs in joined.inputs[:_JOINANDS]
     ]
     result = sorted(joined.ercs, key=lambda erc: erc not in joined.added)[:ERCS] or [Erc(0, 0)]
-    groups.append(
-        [("join" * (not i), e, "new" * (e in joined.added)) for i, e in enumerate(result)]
+    groups.insert(
+        0, [("join" * (not i), e, "new" * (e in joined.added)) for i, e in enumerate(result)]
     )
     sizes = [len(joined.ercs), *(len(ercs) for _, ercs in joined.inputs[:_JOINANDS])]
     left_out = more(len(joined.inputs) - _JOINANDS, "more input")

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from math import inf
 from typing import Any
 
 import matplotlib.figure
@@ -54,7 +55,7 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "olsim",
 }
-_LOGARITHMIC_FROM = 300
+_LOGARITHMIC_FROM = 1_000
 _NEEDLESS = re.compile(r'(?<=<g) id="[^"]*"| xmlns[:\w]*="[^"<]*"(?=[^<]*>)|\n *(?=<)')
 
 
@@ -106,17 +107,23 @@ def panels(
 @cache
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """In inches."""
-    font, measure = FontProperties([_FONT], size=size), TextToPath().get_text_width_height_descent
+    font, measure = (
+        FontProperties(family=_FONT, size=size),
+        TextToPath().get_text_width_height_descent,
+    )
     return max(measure(line or " ", font, ismath=False)[0] for line in text.split("\n")) / 72
 
 
-def spread(wanted: ArrayLike, sizes: ArrayLike) -> Floats:
-    """Centres near those wanted, in the same order, for things that must not overlap."""
+def spread(wanted: ArrayLike, sizes: ArrayLike, low: float = -inf, high: float = inf) -> Floats:
+    """Centres near those wanted, in the same order, for things that must not overlap.
+
+    They stay below `high` and, if there is room, above `low`.
+    """
     centres = np.asarray(wanted, float)
     order = np.argsort(centres, kind="stable")
     room = np.broadcast_to(sizes, centres.shape)[order]
     packed = room.cumsum() - room / 2
-    slack = centres[order] - packed
+    slack = np.clip(centres[order] - packed, low, high - room.sum())
     pushed_up, pushed_down = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
     found = np.empty_like(centres)
     found[order] = packed + (pushed_up + pushed_down) / 2
@@ -128,8 +135,7 @@ def name_lines(axes: Axes, ends: Sequence[tuple[str, float, dict[str, Any]]]) ->
     bottom, top = axes.get_ylim()
     heights = np.array([(y - bottom) / (top - bottom) for _, y, _ in ends])
     line = LINE * axes.figure.dpi / axes.bbox.height
-    places = spread(heights, line)
-    places += max(-places.min(), 0) - max(places.max() - 1, 0)
+    places = spread(heights, line, 0, 1)
     for (name, _, style), height, place in zip(ends, heights, places, strict=True):
         leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.4, "relpos": (0, 0.5)}
         axes.annotate(

@@ -17,8 +17,9 @@ from olsim.report.figures import canvas, layered
 from olsim.report.figures.canvas import ALARM, FAINT, GREY, INK, Figure
 from olsim.report.figures.layered import Edge, Node
 from olsim.report.figures.strata import name_style
+from olsim.report.tables import more
 
-MAX_LINES = 400
+MAX_LINES, _FREE_NAMED = 400, 40
 
 _MUST: dict[str, Any] = {"arrowstyle": "-", "color": INK, "linewidth": 0.9}
 _MAY = _MUST | {"color": ALARM, "linestyle": canvas.DASHES[1], "linewidth": 0.8}
@@ -29,13 +30,15 @@ _OR = Node("or", {"boxstyle": "circle,pad=0.2", "edgecolor": ALARM}, {"color": A
 def hasse(trace: Trace) -> Figure:
     """Of the Skeletal Basis of the ERCs stored at the end or, without those, of the strata."""
     con, state = trace.trajectory.con, trace.states[-1]
-    if not (basis := basis_of(trace)):
-        return _chain(state.hierarchy, con, f"{trace.label}: its final strata")
-    if (lines := sum((erc.w | erc.l).bit_count() for erc in basis)) > MAX_LINES:
+    basis = basis_of(trace)
+    size = sum((erc.w | erc.l).bit_count() - 1 for erc in basis) or len(con)
+    if size > MAX_LINES:
         raise TooLargeError(
-            f"that diagram would have about {lines:,} lines, and the limit is {MAX_LINES}; "
+            f"a Hasse diagram may have {MAX_LINES} lines or names, and this would have {size:,}; "
             "try olsim plot strata"
         )
+    if not basis:
+        return _chain(state.hierarchy, con, f"{trace.label}: its final strata")
     ranked = mask_of(c for erc in basis for c in members(erc.w | erc.l))
     nodes: dict[Hashable, Node] = {c: _constraint(con, c) for c in members(ranked)}
     edges = []
@@ -57,7 +60,9 @@ def hasse(trace: Trace) -> Figure:
     if ranked & con.faithfulness:
         remarks.append("Faithfulness is shaded, in italics.")
     if free := con.all & ~ranked:
-        remarks.append("In no condition: " + canvas.wrap(con.named(free), ", ", 40))
+        names = con.named(free)
+        names[_FREE_NAMED:] = more(len(names) - _FREE_NAMED, "other")
+        remarks.append("In no condition: " + canvas.wrap(names, ", ", 40))
     canvas.footnote(axes, "\n".join(remarks), drop=0.05)
     return figure
 

@@ -55,8 +55,9 @@ def states(exploration: Exploration) -> Figure:
     if not spelled:
         remarks.append("States are numbered as in the view explored_states.")
     if len(drawn) < row["states"]:
-        remarks.append(f"Only {len(drawn)} are drawn: the ways to the likeliest traps and ends.")
-    canvas.footnote(axes, "\n".join(remarks), drop=0.1)
+        remarks.append(f"Only {len(drawn)} are drawn: the ways to the likeliest traps and ends,")
+        remarks.append("and the states nearest the start.")
+    canvas.footnote(axes, "\n".join(remarks), drop=0.2)
     return figure
 
 
@@ -82,6 +83,8 @@ def _node(state: Row, spelling: str) -> Node:
     box: dict[str, Any] = {"edgecolor": GREY}
     for kind in _kinds(state):
         box |= _BOXES[kind]
+    if state["start"]:
+        box["edgecolor"] = INK
     return Node(text, box, {"color": "white" if state["trap"] else INK})
 
 

@@ -40,10 +40,9 @@ def strata(traces: Sequence[Trace]) -> Figure:
     names = max(canvas.text_width(name) for con in cons for name in con.names)
     gap = names + (0.8 if lines else 1.1), 2.4 if lines else 1.3
     figure, panels = canvas.panels(len(traces), (_WIDTH, height), gap, across=2)
-    ends = [max(c[-1].step, t.steps[-1]) for c, t in zip(courses, traces, strict=True)]
+    ends = list(map(_end, traces, courses))
     for axes, trace, course, end in zip(panels, traces, courses, ends, strict=True):
         end = max(ends) if max(ends) <= 3 * end else end  # one scale, unless it would crush a run
-        end = max(end, course[-1].step + 1 + end // 16)  # room for the last hierarchy to be seen
         canvas.time_axis(axes, end)
         remarks = (_lines if lines else _grid)(axes, trace.trajectory.con, course, depth, end)
         _annotate(axes, trace, _causes(axes, course, end) if lines else 0, remarks)
@@ -70,6 +69,11 @@ def _course(trace: Trace) -> list[_Turn]:
         period, lap = run["forms"] - start, [turn for turn in turns if turn.step > start]
         turns += [t._replace(step=t.step + period * (i + 1)) for i in range(_LAPS) for t in lap]
     return [next(alike) for _, alike in groupby(turns, lambda turn: turn.hierarchy)]
+
+
+def _end(trace: Trace, course: list[_Turn]) -> int:
+    """Far enough for the last hierarchy to be seen, though it came at the very last step."""
+    return max(trace.steps[-1], course[-1].step + 1 + course[-1].step // 16)
 
 
 def _lines(axes: Axes, con: Con, course: list[_Turn], depth: int, end: int) -> list[str]:
