@@ -35,8 +35,9 @@ def save(thing: Data, path: Path) -> Path:
     return path
 
 
-def edcd_loop(learner: Data, language: Data, forms: int) -> float:
+def edcd_loop(start: Data, language: Data, forms: int) -> float:
     """The seconds that Praat's own loop takes, logging nothing."""
+    learner = call(start, "Copy", "learner")
     settings = 0.0, "EDCD", 1.0, forms, 0.1, 1, 0.0, "yes", 1
     return timed(lambda: call([learner, language], "Learn", *settings))[1]
 

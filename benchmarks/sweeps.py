@@ -1,10 +1,11 @@
 """Sweeps beside Praat's own EDCD loop, on the same tableaux and as many forms as olsim heard."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
+import parselmouth
 from parselmouth import Data
 from parselmouth.praat import call
 
@@ -12,18 +13,16 @@ import olsim
 from benchmarks import praat
 from benchmarks.timing import report, scratch, timed
 
-MOST_PRAAT_SECONDS = 10
+MOST_PRAAT_SECONDS = 3
 
 
-def compare(
-    case: str, blank: Callable[[], Data], target: Data, rows: list[Any], folder: Path
-) -> None:
+def compare(case: str, blank: Data, target: Data, rows: list[Any], folder: Path) -> None:
     language = praat.language_of(target)
     scenario = {
-        "data": praat.save(blank(), folder / "grammar.OTGrammar"),
+        "data": praat.save(blank, folder / "grammar.OTGrammar"),
         "distribution": praat.save(language, folder / "language.PairDistribution"),
     }
-    pace = praat.edcd_loop(blank(), language, 20_000) / 20_000
+    pace = praat.edcd_loop(blank, language, 20_000) / 20_000
     olsim.sweep(scenario, ["cd"], orders=1, db=folder / "imports.duckdb")
     for learner, orders, summary_only, goal in rows:
         db = folder / f"{case}-{learner}-{summary_only}.duckdb"
@@ -32,30 +31,48 @@ def compare(
         forms = sweep[learner].forms
         # Praat's time is linear in the forms, so past a few seconds it is scaled up.
         heard = min(forms, int(MOST_PRAAT_SECONDS / pace))
-        theirs = praat.edcd_loop(blank(), language, heard) * forms / heard
+        theirs = praat.edcd_loop(blank, language, heard) * forms / heard
         logging = "summary only" if summary_only else "every event"
         report(f"sweep, {case}, {learner}, {logging}", forms, ours, theirs, goal)
 
 
-def main() -> None:
-    praat.seed(1)
-    ranked = praat.metrics()
+def random_grammar(folder: Path, constraints: int = 30, inputs: int = 100) -> Data:
+    """So many constraints, in such a tangle, that two runs hardly ever meet in one state."""
+    random, names = Random(1), [f"C{c}" for c in range(constraints)]
+    tableaux = [
+        {
+            "input": f"in{i}",
+            "candidates": {
+                f"out{x}": random.choices((0, 0, 1, 2), k=constraints) for x in range(10)
+            },
+        }
+        for i in range(inputs)
+    ]
+    path = folder / "random.OTGrammar"
+    olsim.export({"constraints": names, "tableaux": tableaux}, path, hierarchy=" ".join(names))
+    return parselmouth.read(str(path))
+
+
+def ranked_at_random(blank: Data) -> Data:
+    ranked = call(blank, "Copy", "target")
     call(ranked, "Reset to random total ranking", 100, 1)
+    return ranked
+
+
+def main() -> None:
     with scratch() as folder:
-        few_states = [
-            ("cd", 500_000, True, 10),
-            ("cd", 200_000, False, 2),
-            ("bcd", 500_000, True, None),
-            ("bcd", 200_000, False, None),
-        ]
-        compare("tongue root", praat.tongue_root, praat.tongue_root("Wolof"), few_states, folder)
-        many_states = [
-            ("cd", 10_000, True, 5),
-            ("cd", 10_000, False, 5),
-            ("bcd", 2_000, True, None),
-            ("bcd", 2_000, False, None),
-        ]
-        compare("metrics", praat.metrics, ranked, many_states, folder)
+        rows: list[Any] = [("cd", 500_000, True, 10), ("cd", 200_000, False, 2)]
+        rows += [("bcd", 500_000, True, None), ("bcd", 200_000, False, None)]
+        compare("tongue root", praat.tongue_root(), praat.tongue_root("Wolof"), rows, folder)
+        rows = [("cd", 3000, True, 5), ("cd", 3000, False, 5), ("bcd", 1000, False, None)]
+        for seed in (1, 2, 3):
+            praat.seed(seed)
+            compare(
+                f"metrics {seed}", praat.metrics(), ranked_at_random(praat.metrics()), rows, folder
+            )
+        rows = [("cd", 300, True, None), ("cd", 300, False, None), ("bcd", 100, False, None)]
+        blank = random_grammar(folder)
+        compare("no shared states", blank, ranked_at_random(blank), rows, folder)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Printing. Results go to stdout, and users' text is never read as markup."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -17,7 +18,7 @@ _PIPED_WIDTH = 160
 def console() -> "Console":
     from rich.console import Console
 
-    width = None if sys.stdout.isatty() else _PIPED_WIDTH
+    width = None if sys.stdout.isatty() or "COLUMNS" in os.environ else _PIPED_WIDTH
     return Console(markup=False, highlight=False, emoji=False, width=width)
 
 

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from olsim.cli.output import console, show, table
 from olsim.learners.events import Event
+from olsim.learners.events.lexical import Recorded
 from olsim.learners.events.ranking import Erred, Revised, Started, Stored
 from olsim.log.trajectory import Trajectory
 from olsim.log.verdict import counted, eventful
@@ -59,6 +60,8 @@ def event_lines(events: Sequence[Event], con: Con, *, whole: bool) -> Iterator[T
 
 def _show_table(group: Sequence[Trajectory], whole: bool) -> None:
     numbers = sorted({n for t in group for n in (*eventful(t), t.last)})
+    if not whole:  # a batch learner's listening is not worth a row a word
+        numbers = [n for n in numbers if not all(_only_records(t, n) for t in group)]
     rows = [_row(group, n, whole) for n in (numbers if whole else numbers[:_HEAD])]
     if not whole:
         rest = numbers[_HEAD:]
@@ -71,6 +74,12 @@ def _show_table(group: Sequence[Trajectory], whole: bool) -> None:
     made = table(header, rows, lines=True)
     made.columns[0].no_wrap = True
     show(made, "")
+
+
+def _only_records(trajectory: Trajectory, number: int) -> bool:
+    if number >= trajectory.last:
+        return False
+    return [type(event) for event in trajectory.step(number).events] == [Recorded]
 
 
 def _row(group: Sequence[Trajectory], number: int, whole: bool) -> list[Text]:

@@ -88,11 +88,15 @@ def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]
 
 
 def _reactions(connection: Connection, steps: Steps, con: Con) -> dict[int, tuple[Event, ...]]:
-    used = np.unique(steps.reaction)
+    used = np.array(sorted(set(steps.reaction.tolist())))
+    # Planning is most of a small replay's time, so leave out the tables that have no rows.
+    filled = "SELECT table_name FROM duckdb_tables() WHERE estimated_size > 0"
+    tables = {name for (name,) in connection.execute(filled).fetchall()}
     everything = " UNION ALL ".join(
         f"SELECT {i} AS kind, reaction, seq, to_json(e) AS event FROM {table_of(kind)} AS e "
         f"WHERE reaction BETWEEN {used[0]:d} AND {used[-1]:d} AND reaction IN (FROM used)"
         for i, kind in enumerate(EVENTS)
+        if table_of(kind) in tables or not i
     )
     connection.register("used", {"reaction": used})
     rows = connection.execute(f"FROM ({everything}) ORDER BY reaction, seq").fetchall()
