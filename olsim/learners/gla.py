@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from operator import add
+from operator import add, itemgetter
 
 from olsim.learners.base import Events, Options, revision
 from olsim.learners.chance import Chance
@@ -33,6 +33,7 @@ class Gla(ErrorDriven):
     def __init__(self, universe: Universe, options: Options) -> None:
         super().__init__(universe, options)
         self._constraints = list(range(len(self.con)))
+        self._bits = [1 << c for c in self._constraints]
 
     def shifts(self, erc: Erc, ranking: Hierarchy) -> tuple[float, int]:
         """How far each W goes up, in plasticities, and the Ls that go down by one."""
@@ -51,7 +52,7 @@ class Gla(ErrorDriven):
             return
         disharmony = list(map(add, state.values, noise))
         order = sorted(self._constraints, key=disharmony.__getitem__, reverse=True)
-        ranking = tuple([1 << c for c in order])
+        ranking = itemgetter(*order)(self._bits) if len(order) > 1 else state.hierarchy
         if self.con.fixed:
             ranking = enforce(ranking, self.con.fixed, apart=True)
         # A total ranking has no ties to settle, so the learner's own output is the only rival.

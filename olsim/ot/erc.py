@@ -74,12 +74,17 @@ class ErcTable:
 
     def unsatisfied(self, hierarchy: Iterable[int]) -> int:
         """The rows that some refinement of the hierarchy violates."""
-        failing, undecided, w, l = 0, self.rows, self.w, self.l
+        failing, undecided, w, l = 0, self._contested, self.w, self.l
         for stratum in hierarchy:
             won = lost = 0
             for c in members(stratum):
                 won |= w[c]
                 lost |= l[c]
             failing |= undecided & lost
-            undecided &= ~won
+            if not (undecided := undecided & ~(won | lost)):
+                break
         return failing
+
+    @cached_property
+    def _contested(self) -> int:
+        return self.lost((1 << len(self.l)) - 1)

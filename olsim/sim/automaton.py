@@ -81,10 +81,10 @@ class Automaton:
         """Where a datum, or START or CONCLUDE, takes the learner."""
         cell = state * self._width + datum
         known, draws = self._moves.get(cell), 0
-        while isinstance(known, _Fork):
+        while known is not None:
+            if isinstance(known, tuple):
+                return known
             known, draws = known.options.get(chance.draw(known.count, draws)), draws + 1
-        if known is not None:
-            return known
         before, learner = self.states[state], self.learner
         if before.halted:
             events: tuple[Event, ...] = ()

@@ -73,9 +73,11 @@ class Dice(Chance):
             return ()
         block, row = divmod(self.step, _NORMALS_AHEAD)
         if self._block != (self.run, block, count, deviation):
-            self._block, size = (self.run, block, count, deviation), _NORMALS_AHEAD * count
+            self._block, size = (self.run, block, count, deviation), _NORMALS_AHEAD * count // 2
             numbers = np.arange(block * size, (block + 1) * size)
-            u, v = uniform(self._evaluations[self.run, None], numbers).reshape(2, -1)
-            radius, angle = deviation * np.sqrt(-2 * np.log1p(-u)), 2 * np.pi * v  # Box-Muller
+            # Box-Muller, with the radius and the angle from the two halves of one word.
+            words = word(self._evaluations[self.run, None], numbers.astype(np.uint64))
+            radius = deviation * np.sqrt(-2 * np.log(((words >> 32) + 1) * 2.0**-32))
+            angle = (words & 0xFFFFFFFF) * (2 * np.pi * 2.0**-32)
             self._normals = np.append(radius * np.cos(angle), radius * np.sin(angle)).tolist()
         return self._normals[row * count : (row + 1) * count]
