@@ -15,7 +15,8 @@ SHARES = """
            100 * avg((outcome = 'cycled')::INT) AS cycles,
            100 * avg((outcome = 'exhausted')::INT) AS wanders,
            100 * avg((outcome = 'converged' AND overgenerated > 0)::INT) AS overgenerates,
-           count(DISTINCT language) FILTER (outcome = 'converged' AND overgenerated > 0) AS affected,
+           count(DISTINCT language)
+               FILTER (outcome = 'converged' AND overgenerated > 0) AS affected,
            avg(r_measure) AS r
     FROM runs WHERE experiment_id = getvariable('experiment')
     GROUP BY learner ORDER BY min(run_id)

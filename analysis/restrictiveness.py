@@ -10,7 +10,6 @@
 
 # %%
 import olsim
-from olsim.api.tableau import tableau
 
 db = "restrictiveness.duckdb"
 cd, bcd, restrictive = olsim.run("pbs-voicing", ["cd", "bcd", "restrictive"], db=db)
@@ -22,7 +21,7 @@ bcd
 
 # %%
 unheard = bcd.extra_forms[0]
-tableau("pbs-voicing", unheard, bcd.hierarchy)
+olsim.tableau("pbs-voicing", unheard, bcd.hierarchy)
 
 # %% [markdown]
 # Which datum put it there? Queries read the log, and `.df()` gives a data frame.

@@ -14,6 +14,7 @@ _MODULES = {
     "api.join": ["join"],
     "api.explain": ["explain"],
     "api.typology": ["typology"],
+    "api.tableau": ["tableau"],
     "api.sweep": ["sweep"],
     "api.explore": ["explore"],
     "api.hunt": ["hunt"],

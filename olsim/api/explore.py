@@ -81,10 +81,10 @@ def explore(
         found.outcomes,
         found.expected_forms,
         grammars=[
-            {"hierarchy": Strata(con.strata(h)), "lexicon": lexicon, "outcome": o, "probability": p}
+            {"hierarchy": Strata.of(h, con), "lexicon": lexicon, "outcome": o, "probability": p}
             for (h, lexicon, o), p in sorted(finals.items(), key=lambda final: -final[1])
         ],
-        traps=[Strata(con.strata(state.hierarchy)) for state in found.states if state.trap],
+        traps=[Strata.of(state.hierarchy, con) for state in found.states if state.trap],
         witness=path,
         witness_forms=list(found.witness.forms) if found.witness else None,
     )

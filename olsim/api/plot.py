@@ -24,7 +24,7 @@ def plot(
     distributions, order. Of an exploration: states. By default, of the latest that suits it.
     """
     if output is not None:
-        require_output(output, (".svg", ".pdf", ".png"), db, force=force)
+        require_output(output, (".svg", ".pdf", ".png"), force=force)
     experiments, explorations = ([] if n is None else [n] for n in (experiment, exploration))
     with open_log(db) as log:
         figure = draw(kind, log, Contents.of(log, runs, experiments, explorations))

@@ -57,7 +57,7 @@ class Ranking:
     @property
     def hierarchy(self) -> Strata | None:
         found = self.grammar.hierarchy
-        return None if found is None else Strata(self.dataset.con.strata(found))
+        return None if found is None else Strata.of(found, self.dataset.con)
 
     @property
     def fits(self) -> bool:
@@ -103,7 +103,7 @@ class Ranking:
                 "--seed draws one"
             )
         return [
-            {"hierarchy": Strata(con.strata(h)), "r_measure": r_measure(h, con.faithfulness)}
+            {"hierarchy": Strata.of(h, con), "r_measure": r_measure(h, con.faithfulness)}
             for h in found
         ]
 

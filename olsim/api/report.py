@@ -22,7 +22,7 @@ def write_report(
     It covers all that the log holds, unless parts are picked by number. Picked `runs` stand side
     by side, whichever experiments they come from.
     """
-    require_output(output, (".html", ".htm"), db, force=force)
+    require_output(output, (".html", ".htm"), force=force)
     with open_log(db) as log:
         text = page(log, Contents.of(log, runs, experiments, explorations))
     with new_file(output, force=force) as path:

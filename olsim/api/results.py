@@ -10,6 +10,7 @@ from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
+from olsim.ot.hierarchy import Hierarchy
 from olsim.report import notebook, tables
 from olsim.report.moments import store_of
 
@@ -20,12 +21,13 @@ if TYPE_CHECKING:
 class Strata(list[list[str]]):
     """A hierarchy: a list of strata, highest first, each a list of constraint names."""
 
-    def __init__(
-        self, strata: Iterable[list[str]] = (), faithfulness: Sequence[str] | None = None
-    ) -> None:
-        """Unless the faithfulness constraints are given, they are told by their names."""
+    def __init__(self, strata: Iterable[list[str]] = (), faithfulness: Sequence[str] = ()) -> None:
         super().__init__(strata)
         self.faithfulness = faithfulness
+
+    @classmethod
+    def of(cls, hierarchy: Hierarchy, con: Con) -> Self:
+        return cls(con.strata(hierarchy), con.named(con.faithfulness))
 
     def __str__(self) -> str:
         return " | ".join(", ".join(stratum) for stratum in self)
@@ -65,7 +67,7 @@ class Rows(list[dict[str, Any]]):
         try:
             import pandas
         except ImportError:
-            raise OlsimError("a data frame needs pandas: pip install 'olsim[frames]'") from None
+            raise OlsimError("a data frame needs pandas: pip install pandas") from None
         return pandas.DataFrame(self, columns=self.columns)
 
     def _repr_html_(self) -> str:
@@ -96,8 +98,8 @@ class Run:
     db: Path = field(repr=False, compare=False)
 
     @classmethod
-    def of(cls, row: dict[str, Any], db: Path) -> Self:
-        row = row | {"hierarchy": Strata(row["strata"]), "db": db}
+    def of(cls, row: dict[str, Any], con: Con, db: Path) -> Self:
+        row = row | {"hierarchy": Strata(row["strata"], con.named(con.faithfulness)), "db": db}
         return cls(**{field.name: row[field.name] for field in fields(cls)})
 
     def as_dict(self) -> dict[str, Any]:
@@ -128,18 +130,15 @@ class Snapshot:
     """A gradual learner's ranking values."""
 
     @classmethod
-    def of(
-        cls, trajectory: Trajectory, at: int | None = None, features: Sequence[str] = ()
-    ) -> Self:
-        """`features` names the columns of the lexicon's table."""
+    def of(cls, trajectory: Trajectory, at: int | None = None) -> Self:
         con, state = trajectory.con, trajectory.state(at)
         store = store_of(state, trajectory.events(at))
         return cls(
             trajectory.run["run_id"],
             trajectory.last if at is None else at,
-            Strata(con.strata(state.hierarchy), con.named(con.faithfulness)),
+            Strata.of(state.hierarchy, con),
             [{"w": con.named(e.w), "l": con.named(e.l), "source": store[e]} for e in store],
-            Entries(state.lexicon.table(), features),
+            Entries(state.lexicon.table(), trajectory.features),
             dict(zip(con.names, state.values, strict=False)),
         )
 

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from olsim.api.results import Run
+from olsim.api.results import Run, Runs
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB, open_log, records
 from olsim.log.experiment import carry_out
@@ -17,7 +17,7 @@ def run(
     db: StrPath = DEFAULT_DB,
     index: int = 0,
     **keys: Any,
-) -> list[Run]:
+) -> Runs:
     """Run each learner once, on the same data, and append the runs to the log.
 
     `scenario` is a bundled name, a TOML or data file, a dict of scenario keys, rows, or a data
@@ -28,4 +28,4 @@ def run(
     with open_log(db, write=True) as log:
         experiment = carry_out(log, plan)
         rows = records(log, "FROM runs WHERE experiment_id = ? ORDER BY run_id", experiment)
-    return [Run.of(row, Path(db).absolute()) for row in rows]
+    return Runs(Run.of(row, plan.scenario.universe.con, Path(db).absolute()) for row in rows)

@@ -55,7 +55,7 @@ def tableau(
     rows = zip(found.candidates, found.violations.tolist(), strict=True)
     return Evaluation(
         found.input,
-        Strata(con.strata(ranked), con.named(con.faithfulness)),
+        Strata.of(ranked, con),
         optima=[found.candidates[x] for x in each(optima)],
         violations={name: dict(zip(con.names, row, strict=True)) for name, row in rows},
         _grid=tables.violation_tableau(

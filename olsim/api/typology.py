@@ -60,9 +60,7 @@ def typology(scenario: object, **keys: Any) -> Typology:
                     {"w": con.named(erc.w), "l": con.named(erc.l), "text": con.show_erc(erc)}
                     for erc in skeletal_basis(ercs)
                 ],
-                hierarchy=Strata(
-                    con.strata(rank(ErcTable.of(ercs, len(con)), con, bcd(con)) or ())
-                ),
+                hierarchy=Strata.of(rank(ErcTable.of(ercs, len(con)), con, bcd(con)) or (), con),
                 mapping={
                     tableau.input: [tableau.candidates[x] for x in each(best)]
                     for tableau, best in zip(universe.tableaux, winners, strict=True)

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,15 @@ def show_json(value: object) -> None:
 def note(sentences: Iterable[str]) -> None:
     for sentence in sentences:
         print(f"Note: {sentence}", file=sys.stderr)
+
+
+def working(what: str) -> AbstractContextManager[object]:
+    """A spinner on a terminal, and nothing anywhere else."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(what)
 
 
 def table(

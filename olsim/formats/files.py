@@ -11,11 +11,19 @@ from olsim.ot.errors import OlsimError
 StrPath = str | PathLike[str]
 
 
+def is_duckdb(path: Path) -> bool:
+    """By the four bytes that follow the checksum at the start of every DuckDB file."""
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
 def require_free(path: StrPath, *, force: bool) -> None:
     """Refuse to go on, before any work is done, if the result would have nowhere to go."""
     path = Path(path)
     if path.is_dir():
         raise OlsimError(f"{path} is a folder; give a file name")
+    if path.is_file() and is_duckdb(path):
+        raise OlsimError(f"{path} is a log, which not even --force replaces; choose another name")
     if path.exists() and not force:
         raise OlsimError(f"{path} exists; choose another name, or use --force to replace it")
     if not path.parent.is_dir():

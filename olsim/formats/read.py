@@ -1,5 +1,6 @@
 """Reading data. A file's kind is told from what is in it, not from its name."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
@@ -18,6 +19,9 @@ from olsim.formats.tableaux import read_tableaux
 from olsim.formats.text import decode, read_bytes, read_text
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
+
+_TITLE_ROWS = 10
+_NOTES = re.compile(r"(?i)notes?|remarks?|comments?|gloss(es)?|meaning|source|#|no\.?")
 
 
 def read_dataset(
@@ -51,18 +55,37 @@ def read_dataset(
     return replace(dataset, notes=(*notes, *dataset.notes))
 
 
-def read_rows(path: StrPath, *, sheet: str | None = None) -> list[tuple[int, list[str]]]:
-    """The rows that are not empty, each with its number, all of one length."""
-    return [(number, list(cells)) for number, cells in _table(path, sheet).rows]
+def read_word_table(path: StrPath, *, sheet: str | None = None) -> list[list[str]]:
+    """Each word, its morphemes joined by hyphens, and its output.
+
+    The output is in the column with such a heading, or else the last. The other columns name
+    morphemes, but for those headed as notes.
+    """
+    table = _table(path, sheet)
+    rows, headings = table.rows, [""] * len(table.rows[0].cells)
+    for i, row in enumerate(rows[:_TITLE_ROWS]):
+        if "candidate" in map(role, row.cells) and sum(map(bool, row.cells)) > 1:
+            rows, headings = rows[i + 1 :], list(row.cells)
+            break
+    used = [c for c in range(len(headings)) if any(row.cells[c] for row in rows) or headings[c]]
+    output = next((c for c in used if role(headings[c]) == "candidate"), used[-1])
+    parts = [c for c in used if c != output and not _NOTES.fullmatch(headings[c])]
+    words = []
+    for row in rows:
+        name = "-".join(unguard(row.cells[c]) for c in parts if row.cells[c])
+        if not name or not row.cells[output]:
+            raise OlsimError(f"{table.place(row)}: give a word's morphemes and its output")
+        words.append([name, unguard(row.cells[output])])
+    return words
 
 
 def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
     """For each language, each input's overt form, from a table with those three columns."""
     headed = Headed.of(table := _table(path, None))
-    if len(headed.columns) != 3:
+    columns = [c for c in headed.columns if not _NOTES.fullmatch(headed.header.cells[c])]
+    if len(columns) != 3:
         raise OlsimError(f"{table.place(headed.header)}: expected language, input and overt form")
-    roles = {role(headed.header.cells[column]): column for column in headed.columns}
-    columns = headed.columns
+    roles = {role(headed.header.cells[column]): column for column in columns}
     if roles.keys() == {None, "input", "candidate"}:
         columns = [roles[None], roles["input"], roles["candidate"]]
     elif not any(roles) and headed.header.cells[columns[0]].casefold() != "language":

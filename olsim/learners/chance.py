@@ -28,11 +28,16 @@ class Chance:
         """Normal deviates for a gradual learner's evaluation, or none if it is to be noiseless."""
         return ()
 
+    @property
+    def choices(self) -> int:
+        """How many this step has made."""
+        return sum(isinstance(event, Chose) for event in self._events)
+
     def pick(self, question: str, options: Sequence[T], show: Callable[[T], str]) -> T:
         """One of the options, all equally likely. A real choice is logged as `Chose`."""
         if len(options) == 1:
             return options[0]
-        chosen = self.draw(len(options), sum(isinstance(e, Chose) for e in self._events))
+        chosen = self.draw(len(options), self.choices)
         listed = tuple(map(show, options[:ALTERNATIVES_LOGGED]))
         self._events.append(Chose(question, show(options[chosen]), listed, chosen, len(options)))
         return options[chosen]

@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
@@ -20,31 +21,36 @@ class Conservative(ErrorDriven):
 
     def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
         before = state.hierarchy
-        causes: dict[Hierarchy, str] = {}
+        old, causes, costs = _dominance(before, len(self.con)), {}, {}
+        fewest = len(self.con) ** 2
         for error in errors:
-            for repair in _repairs(before, error.erc):
-                after = enforce(repair, self.con.fixed, apart=True)
-                if error.erc.holds(after):
-                    causes.setdefault(after, error.pair)
+            for passed, lifted in _lifts(before, error.erc):
+                if passed > fewest:  # the lift alone loses more than a repair already found
+                    continue
+                # Any place for the Ls but a new stratum just below the W loses more.
+                after = enforce(demote(lifted, error.erc, apart=True), self.con.fixed, apart=True)
+                if after not in causes and error.erc.holds(after):
+                    causes[after] = error.pair
+                    costs[after] = _cost(old, _dominance(after, len(self.con)))
+                    fewest = min(fewest, costs[after][0])
         if not causes:
             return
-        old = _dominance(before, len(self.con))
-        costs = {after: _cost(old, _dominance(after, len(self.con))) for after in causes}
         least = min(costs.values())
         cheapest = sorted(after for after, cost in costs.items() if cost == least)
         after = chance.pick("the cheapest repair", cheapest, self.con.show_hierarchy)
         yield from revision(before, after, causes[after])
 
 
-def _repairs(hierarchy: Hierarchy, erc: Erc) -> Iterator[Hierarchy]:
-    # Wherever the W goes, any place for the Ls but a new stratum just below it loses more.
-    yield demote(hierarchy, erc, apart=True)
-    top = next((i for i, stratum in enumerate(hierarchy) if stratum & erc.w), 0)
-    for c in members(erc.w):
-        rest = [stratum & ~(1 << c) for stratum in hierarchy]
-        for i in range(top + 1):
-            for lifted in ([1 << c, rest[i]], [1 << c | rest[i]]):
-                yield demote(stratify([*rest[:i], *lifted, *rest[i + 1 :]]), erc, apart=True)
+def _lifts(hierarchy: Hierarchy, erc: Erc) -> Iterator[tuple[int, Hierarchy]]:
+    """The hierarchy with at most one W lifted, and how many of its dominators that W has lost."""
+    yield 0, hierarchy
+    above = list(accumulate(map(int.bit_count, hierarchy), initial=0))
+    ws = [(i, 1 << c) for i, stratum in enumerate(hierarchy) for c in members(stratum & erc.w)]
+    for level, w in ws:
+        rest = [stratum & ~w for stratum in hierarchy]
+        for i in reversed(range(ws[0][0] + 1)):
+            for lifted in ([w, rest[i]], [w | rest[i]]):
+                yield above[level] - above[i], stratify([*rest[:i], *lifted, *rest[i + 1 :]])
 
 
 def _dominance(hierarchy: Hierarchy, width: int) -> int:

@@ -1,6 +1,4 @@
-from functools import lru_cache
-
-from olsim.learners.base import Events, Options, revision
+from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, interpret, table_of
 from olsim.learners.events.hypotheses import Branch, Branched
@@ -10,8 +8,8 @@ from olsim.learners.state import State
 from olsim.ot.data import Datum, Mapping
 from olsim.ot.erc import Erc
 from olsim.ot.errors import TooLargeError
+from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking import minimal_conflict
-from olsim.ot.universe import Universe
 
 MAX_HYPOTHESES = 20_000
 
@@ -23,10 +21,6 @@ class Idl(Mrcd):
     those that turn inconsistent are dropped. Hypotheses with the same store are merged. The
     learner's hierarchy and ERCs are those of its oldest hypothesis.
     """
-
-    def __init__(self, universe: Universe, options: Options) -> None:
-        super().__init__(universe, options)
-        self._ranked = lru_cache(maxsize=1 << 16)(lambda store: self.rank(store, Chance()))
 
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
         stores = state.hypotheses or (frozenset(),)
@@ -55,6 +49,9 @@ class Idl(Mrcd):
         oldest = self._ranked(branched.apply(state).ercs)
         assert oldest
         yield from revision(state.hierarchy, oldest, first.pair)
+
+    def _ranked(self, store: frozenset[Erc]) -> Hierarchy | None:
+        return self.rank(store, Chance())
 
     def _error(self, store: frozenset[Erc], datum: Datum) -> Error | None:
         state = State(self._ranked(store) or (), store)

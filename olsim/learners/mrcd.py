@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from olsim.learners.base import Events, revision
+from olsim.learners.base import Events, Options, revision
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, ErrorDriven, table_of
 from olsim.learners.events import fold
@@ -10,6 +10,9 @@ from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking import Bias, minimal_conflict, rank, unbiased
+from olsim.ot.universe import Universe
+
+_RANKINGS_KEPT = 100_000
 
 
 class Mrcd(ErrorDriven):
@@ -22,6 +25,11 @@ class Mrcd(ErrorDriven):
 
     stores = True
 
+    def __init__(self, universe: Universe, options: Options) -> None:
+        super().__init__(universe, options)
+        self._certain: dict[frozenset[Erc], Hierarchy] = {}
+        """Rankings that took no choice. Many paths lead to the same store."""
+
     def bias(self, chance: Chance) -> Bias:
         """How to choose each stratum."""
         return unbiased
@@ -31,7 +39,14 @@ class Mrcd(ErrorDriven):
         return 0
 
     def rank(self, store: frozenset[Erc], chance: Chance) -> Hierarchy | None:
-        return rank(table_of(store, self.con), self.con, self.bias(chance))
+        if (hierarchy := self._certain.get(store)) is None:
+            choices = chance.choices
+            hierarchy = rank(table_of(store, self.con), self.con, self.bias(chance))
+            if len(self._certain) >= _RANKINGS_KEPT:
+                self._certain.clear()
+            if hierarchy and chance.choices == choices:
+                self._certain[store] = hierarchy
+        return hierarchy
 
     def start(self, chance: Chance) -> Events:
         hierarchy = self.rank(frozenset(), chance)

@@ -9,7 +9,7 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from olsim.diagnostics import trace
-from olsim.formats.files import StrPath
+from olsim.formats.files import StrPath, is_duckdb
 from olsim.log.schema import FORMAT_VERSION, script
 from olsim.ot.errors import OlsimError
 
@@ -21,7 +21,6 @@ _CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # so that DuckDB 1.x can open the file
     "autoinstall_known_extensions": False,
 }
-_MAGIC, _MAGIC_OFFSET = b"DUCK", 8
 
 
 @contextmanager
@@ -77,9 +76,8 @@ def _require_duckdb(file: Path, path: StrPath) -> None:
     # DuckDB itself would open a CSV, Parquet or SQLite file as if it were a database.
     if file.is_dir():
         raise OlsimError(f"{path} is a folder, not an olsim log; give --db a file")
-    with file.open("rb") as stream:
-        if stream.read(_MAGIC_OFFSET + len(_MAGIC))[_MAGIC_OFFSET:] != _MAGIC:
-            raise OlsimError(f"{path} is not an olsim log; give --db another file")
+    if not is_duckdb(file):
+        raise OlsimError(f"{path} is not an olsim log; give --db another file")
 
 
 def _is_log(connection: Connection, path: StrPath) -> bool:

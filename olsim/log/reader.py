@@ -56,8 +56,8 @@ def read_condition(connection: Connection, run: dict[str, Any]) -> Condition:
 def read_trajectory(connection: Connection, run_id: int) -> Trajectory:
     """From the log's events alone, unless it kept only a summary: that run is simulated again."""
     run = read_run(connection, run_id)
-    ((names, faithfulness, speakers, summary_only, forms),) = connection.execute(
-        """SELECT constraints, faithfulness, speakers, summary_only,
+    ((names, faithfulness, speakers, summary_only, features, forms),) = connection.execute(
+        """SELECT constraints, faithfulness, speakers, summary_only, features,
             (SELECT list(form ORDER BY datum) FROM log_data WHERE condition_id = $1)
         FROM log_conditions JOIN log_experiments USING (experiment_id) WHERE condition_id = $1""",
         [run["condition_id"]],
@@ -72,11 +72,12 @@ def read_trajectory(connection: Connection, run_id: int) -> Trajectory:
         [run["condition_id"], run["forms"]],
     ).fetchnumpy()
     turns = Turns(*map(np.asarray, columns.values()))
+    logged = Trajectory(run, con, speakers, forms, turns, steps, {}, features)
     if summary_only:
-        return rerun(connection, Trajectory(run, con, speakers, forms, turns, steps, {}))[0]
+        return rerun(connection, logged)[0]
     if not len(steps.step) or len(turns.time) < run["forms"]:
         raise OlsimError(f"the log lacks steps of run {run_id}; it has been altered")
-    return Trajectory(run, con, speakers, forms, turns, steps, _reactions(connection, steps, con))
+    return replace(logged, reactions=_reactions(connection, steps, con))
 
 
 def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]:

@@ -32,6 +32,7 @@ TABLES: dict[str, dict[str, str]] = {
         "document": "VARCHAR",
         "constraints": "VARCHAR[]",
         "faithfulness": "VARCHAR[]",
+        "features": "VARCHAR[]",
         "summary_only": "BOOLEAN",
         "fingerprint": "VARCHAR",
         "olsim_version": "VARCHAR",

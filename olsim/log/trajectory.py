@@ -34,6 +34,8 @@ class Trajectory:
     turns: Turns
     steps: Steps
     reactions: Mapping[int, tuple[Event, ...]]
+    features: Sequence[str] = ()
+    """The names of a lexicon's features."""
 
     @property
     def last(self) -> int:

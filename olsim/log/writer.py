@@ -78,6 +78,7 @@ class Writer:
             "document": plan.document.decode(),
             "constraints": con.names,
             "faithfulness": con.named(con.faithfulness),
+            "features": system.features.names if (system := plan.scenario.universe.system) else (),
             "summary_only": plan.summary_only,
             "fingerprint": plan.fingerprint,
             "olsim_version": __version__,

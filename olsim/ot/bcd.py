@@ -1,9 +1,12 @@
 """Biased Constraint Demotion (Prince & Tesar 1999, section 5.2)."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import product
+from math import prod
 
-from olsim.ot.bits import lowest, members
+from olsim.ot.bits import each, lowest, members
 from olsim.ot.con import Con
 from olsim.ot.errors import TooLargeError
 from olsim.ot.ranking import Bias, Stage
@@ -34,12 +37,34 @@ def best_strata(stage: Stage, rankable: int, con: Con) -> list[int]:
         return [markedness]
     if not (active := stage.active(rankable)):  # avoid the inactive
         return [rankable]
-    gangs = _GangSearch(stage, active).smallest(stage.unranked & con.markedness)
-    if len(gangs) < 2:
-        return gangs or [active]
-    left = [stage.place(gang).exhaust(con.markedness).unranked.bit_count() for gang in gangs]
-    richest = min(left)  # the richest markedness cascade leaves the fewest unranked
-    return [gang for gang, count in zip(gangs, left, strict=True) if count == richest]
+    # Constraints with the same remaining Ws are interchangeable, so search with one of each kind.
+    kinds: dict[int, list[int]] = {}
+    for c in members(active):
+        kinds.setdefault(stage.table.w[c] & stage.rows, []).append(1 << c)
+    alike = {kind[0]: kind for kind in kinds.values()}
+    gangs = _GangSearch(stage, sum(alike)).smallest(stage.unranked & con.markedness)
+    if not gangs:
+        return [active]
+    cascades = {gang: _cascade(stage, gang, freed, con) for gang, freed in gangs.items()}
+    richest = max(cascades.values())
+    choices = [[alike[1 << c] for c in each(g)] for g in gangs if cascades[g] == richest]
+    if sum(prod(map(len, choice)) for choice in choices) > MAX_GANGS_TRIED:
+        raise _too_many()
+    return sorted(sum(gang) for choice in choices for gang in product(*choice))
+
+
+def _cascade(stage: Stage, gang: int, freed: int, con: Con) -> int:
+    """How many markedness constraints can be placed after a gang: those it frees, and so on."""
+    if stage.table.won(freed) & stage.rows:
+        freed = stage.unranked & ~gang & ~stage.place(gang).exhaust(con.markedness).unranked
+    return freed.bit_count()
+
+
+def _too_many() -> TooLargeError:
+    return TooLargeError(
+        f"BCD has over {MAX_GANGS_TRIED:,} sets of faithfulness constraints to try for one "
+        "stratum, which is the limit; rcd and lfcd rank data of any size"
+    )
 
 
 class _GangSearch:
@@ -51,24 +76,28 @@ class _GangSearch:
     def __init__(self, stage: Stage, active: int) -> None:
         self.stage, self.active, self.tried = stage, active, 0
 
-    def smallest(self, blocked: int) -> list[int]:
+    def smallest(self, blocked: int) -> dict[int, int]:
+        """Each smallest gang, and the blocked constraints that it frees."""
         table = self.stage.table
         out_of_reach = ~table.won(self.active)
-        blocks = {table.l[c] & self.stage.rows for c in members(blocked)}
-        blocks = {rows for rows in blocks if not rows & out_of_reach}
-        for size in range(1, self.active.bit_count() + 1 if blocks else 0):
-            if gangs := {g for rows in blocks for g in self._hitting(rows, self.active, size)}:
-                return sorted(gangs)
-        return []
+        blocks: dict[int, int] = defaultdict(int)
+        gangs: dict[int, int] = defaultdict(int)
+        for c in members(blocked):
+            if not (rows := table.l[c] & self.stage.rows) & out_of_reach:
+                blocks[rows] |= 1 << c
+        size = 0
+        while blocks and not gangs:
+            size += 1
+            for rows, freed in blocks.items():
+                for gang in self._hitting(rows, self.active, size):
+                    gangs[gang] |= freed
+        return gangs
 
     def _hitting(self, rows: int, allowed: int, size: int) -> Iterator[int]:
         """The sets of `size` allowed constraints that hit all the rows, given that no fewer do."""
         self.tried += 1
         if self.tried > MAX_GANGS_TRIED:
-            raise TooLargeError(
-                f"BCD gave up after trying {MAX_GANGS_TRIED:,} sets of faithfulness constraints; "
-                "rcd and lfcd rank data of any size"
-            )
+            raise _too_many()
         table = self.stage.table
         if size == 1:
             yield from [1 << c for c in members(allowed) if rows & table.w[c] == rows]

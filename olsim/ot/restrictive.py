@@ -12,7 +12,8 @@ from olsim.ot.ranking import rank
 from olsim.ot.typology import Contender, RankingSpace, ranking_space
 from olsim.ot.universe import Universe
 
-MAX_TABLEAUX_VISITED = 3_000_000
+MAX_WORK = 1_000_000_000
+"""Candidates tested, times the ERCs of the rich base, which count as at least 2,000."""
 
 
 class _Node(NamedTuple):
@@ -44,14 +45,15 @@ class Restrictor:
         if not space.consistent(space.given):
             return None
         stack = [_Node(space.given, 0, list(enumerate(space.contenders)))]
-        best, smallest, visited = space.given, float("inf"), 0
+        best, smallest, work = space.given, float("inf"), 0
         while stack:
             if self._bound(node := stack.pop()) >= smallest:
                 continue
-            if (visited := visited + len(node.open)) > MAX_TABLEAUX_VISITED:
+            work += sum(len(open) for _, open in node.open) * max(space.table.size, 2000)
+            if work > MAX_WORK:
                 raise TooLargeError(
-                    f"the search for the smallest inventory passed its limit of "
-                    f"{MAX_TABLEAUX_VISITED:,} tableaux; bcd and lfcd approximate it"
+                    "the search for the smallest inventory is past its limit; use fewer "
+                    "constraints or tableaux, or let bcd or lfcd approximate it"
                 )
             if self._bound(node := self._narrowed(node, space)) >= smallest:
                 continue

@@ -7,11 +7,9 @@ from olsim.formats.files import StrPath, require_free
 from olsim.ot.errors import OlsimError
 
 
-def require_output(output: StrPath, suffixes: Sequence[str], db: StrPath, *, force: bool) -> None:
-    """Refuse before any work is done. Not even `force` replaces the log that is being read."""
+def require_output(output: StrPath, suffixes: Sequence[str], *, force: bool) -> None:
+    """Refuse before any work is done."""
     path = Path(output)
-    if path.exists() and Path(db).exists() and path.samefile(db):
-        raise OlsimError(f"{output} is the log itself; choose another name")
     require_free(path, force=force)
     if path.suffix.lower() not in suffixes:
         raise OlsimError(f"end the name {output} in {' or '.join(suffixes)}")

@@ -167,17 +167,17 @@ class Chain:
 class _Script(Chance):
     """Makes the given choices, then first choices, and notes the scripts that it passes over."""
 
-    def __init__(self, choices: list[int], probability: float = 1.0) -> None:
+    def __init__(self, script: list[int], probability: float = 1.0) -> None:
         super().__init__()
-        self.choices, self.probability = choices, probability
+        self.script, self.probability = script, probability
         self.others: list[_Script] = []
 
     def draw(self, count: int, earlier: int) -> int:
-        if earlier == len(self.choices):
+        if earlier == len(self.script):
             self.probability /= count
-            self.others += [_Script([*self.choices, i], self.probability) for i in range(1, count)]
-            self.choices.append(0)
-        return self.choices[earlier]
+            self.others += [_Script([*self.script, i], self.probability) for i in range(1, count)]
+            self.script.append(0)
+        return self.script[earlier]
 
 
 def _heard(community: Community, form: int, noise: float) -> Weighted:

@@ -8,7 +8,7 @@ import pandas
 import pytest
 
 from olsim.formats import table, text
-from olsim.formats.read import read_dataset, read_languages, read_rows
+from olsim.formats.read import read_dataset, read_languages, read_word_table
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, TooLargeError
 
@@ -276,8 +276,10 @@ def test_size_limits(save, monkeypatch, module, limit):
         read_dataset(save(lines(OTSOFT)))
 
 
-def test_rows_keep_their_numbers(save):
-    assert read_rows(save("a; b \n\n;;\nc\n")) == [(1, ["a", "b"]), (4, ["c", ""])]
+def test_a_table_of_words(save):
+    words = [["a-b", "x"], ["c", "y"]]
+    assert read_word_table(save("a; b ;x\n\n;;\nc;;y\n")) == words
+    assert read_word_table(save("Mine\nOutput,Root,Suffix,Notes\nx,a,b,rare\ny,c,,\n")) == words
 
 
 def test_languages(save):

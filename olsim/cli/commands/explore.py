@@ -6,7 +6,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import show, show_json, table
+from olsim.cli.output import show, show_json, table, working
 
 if TYPE_CHECKING:
     from olsim.api.explore import Explored
@@ -50,7 +50,8 @@ def command(
         distribution=distribution,
     )
     loaded = Scenario.load(scenario, keys)
-    found = explore(loaded, learner, order=order, witness=witness, force=force, db=db)
+    with working("exploring"):
+        found = explore(loaded, learner, order=order, witness=witness, force=force, db=db)
     if json:
         show_json(found.as_dict())
         return

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from olsim.cli import options
-from olsim.cli.output import show, show_json, table
+from olsim.cli.output import show, show_json, table, working
 
 
 def command(
@@ -22,7 +22,8 @@ def command(
     """Search for a small problem on which a learner lacks a property."""
     from olsim.api.hunt import hunt
 
-    found = hunt(learner, property, tries=tries, seed=seed, output=output, force=force)
+    with working("hunting"):
+        found = hunt(learner, property, tries=tries, seed=seed, output=output, force=force)
     if json:
         show_json(found.as_dict())
     elif document := found.counterexample:

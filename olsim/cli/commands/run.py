@@ -4,7 +4,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import note, show, show_json
+from olsim.cli.output import note, show, show_json, working
 
 if TYPE_CHECKING:
     from olsim.api.results import Run
@@ -47,7 +47,8 @@ def command(
         distribution=distribution,
     )
     loaded = Scenario.load(scenario, keys)
-    runs = run(loaded, learners or (), db=db, index=index)
+    with working("learning"):
+        runs = run(loaded, learners or (), db=db, index=index)
     con, notes = loaded.universe.con, loaded.notes + loaded.warnings()
     if json:
         faithful = con.named(con.faithfulness)

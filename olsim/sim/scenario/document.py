@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from olsim import bundled
-from olsim.formats.read import read_dataset, read_languages, read_rows
+from olsim.formats.read import read_dataset, read_languages, read_word_table
 from olsim.formats.text import read_text
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
@@ -112,7 +112,7 @@ def _inline(top: Section, folder: Path) -> Document:
     if names_file("languages") and (file := path("languages")):
         document["languages"] = read_languages(file)
     if names_file("words") and (file := path("words")):
-        document["words"] = _words(file, document.pop("sheet", None))
+        document["words"] = read_word_table(file, sheet=document.pop("sheet", None))
     if "data" in document:
         for key in ("constraints", "system", "generator", "tableaux"):
             if key in document:
@@ -132,22 +132,6 @@ def _inline(top: Section, folder: Path) -> Document:
         if key in document:
             raise top.error("this goes with a data file only", key)
     return document
-
-
-def _words(path: Path, sheet: str | None) -> list[list[str]]:
-    """Rows of a word's morphemes and its output, below any title or header."""
-    rows = [(n, [cell for cell in cells if cell]) for n, cells in read_rows(path, sheet=sheet)]
-    headings = {"word", "words", "morphemes", "output", "outputs", "form", "surface"}
-    for i, (_, cells) in enumerate(rows):
-        if len(cells) > 1 and cells[-1].casefold() in headings:
-            rows = rows[i + 1 :]
-            break
-    for number, cells in rows:
-        if len(cells) < 2:
-            raise OlsimError(
-                f"{path}, row {number}: '{cells[0]}' needs a word's morphemes, then its output"
-            )
-    return [["-".join(cells[:-1]), cells[-1]] for _, cells in rows]
 
 
 def describe(dataset: Dataset) -> Document:
