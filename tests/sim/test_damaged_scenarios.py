@@ -14,9 +14,13 @@ from olsim.sim.simulator import Simulator
 
 NAMES = ["losing-track", "complementary-distribution", "pbs-voicing", "stress-length", "pater-wlw"]
 DOCUMENTS = [tomllib.loads(bundled.scenarios()[name].read_text("utf-8")) for name in NAMES]
-KEYS = """speakers forms frequencies opening rate onset noise says target language languages words
-    overt ercs fixed initial values ties parsing plasticity probe_every sweep order seed generator
-    faithfulness length letters in at on edge gen one never keep symbols marks name winner""".split()  # noqa: SIM905
+KEYS = [
+    *("speakers", "forms", "frequencies", "opening", "rate", "onset", "noise", "says", "name"),
+    *("target", "language", "languages", "words", "overt", "ercs", "fixed", "faithfulness"),
+    *("initial", "values", "ties", "parsing", "plasticity", "probe_every", "sweep", "order"),
+    *("seed", "generator", "length", "letters", "in", "at", "on", "edge", "gen", "one", "never"),
+    *("keep", "symbols", "marks", "winner"),
+]
 ATOMS = [
     *(0, 1, -1, 2, 0.5, 1e-9, 1e300, 2**63 - 1, float("nan"), float("inf"), True, date(2000, 1, 1)),
     *("", " ", "x", "M1", "F >> M1", "W L", "sa", "pa", "pá.ka", "+stress", "root", "[]", "final"),
