@@ -10,6 +10,8 @@ from olsim.sim.batches import Batcher
 from olsim.sim.plan import Plan
 from olsim.sim.workers import simulate
 
+_MANY_RUNS = 1_000_000
+
 Progress = Callable[[int, int], None]
 """Called with the number of runs in the log, and the number planned."""
 
@@ -27,6 +29,8 @@ def carry_out(
     began, writer = perf_counter(), Writer(connection, plan, resume=resume)
     batcher = Batcher(writer.missing(), [condition.budget for condition in plan.conditions])
     total = plan.runs
+    if total > _MANY_RUNS:  # or DuckDB would keep all that it has written in memory
+        connection.execute("SET memory_limit = '400MB'")
     done = total - sum(piece.size for piece in batcher.todo)
     trace("experiment started", experiment=writer.experiment_id, runs=total, already_logged=done)
     progress(done, total)

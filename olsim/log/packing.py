@@ -17,6 +17,8 @@ from olsim.sim.simulator import Simulator
 
 Columns = dict[str, NDArray[Any]]
 
+_CHUNK = 1000
+
 
 class Rows(NamedTuple):
     """For each table: plain rows as columns, nested ones as JSON objects joined by commas."""
@@ -24,7 +26,7 @@ class Rows(NamedTuple):
     condition_id: int
     runs: int
     columns: dict[str, Columns]
-    objects: dict[str, bytes]
+    objects: dict[str, list[bytes]]
 
 
 @dataclass(frozen=True)
@@ -76,5 +78,6 @@ class Packer:
         )
 
 
-def as_objects(rows: list[dict[str, Any]]) -> bytes:
-    return msgspec.json.encode(rows)[1:-1]
+def as_objects(rows: list[dict[str, Any]]) -> list[bytes]:
+    """In chunks, since DuckDB parses each text whole."""
+    return [msgspec.json.encode(rows[i : i + _CHUNK])[1:-1] for i in range(0, len(rows), _CHUNK)]

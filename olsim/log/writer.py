@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, chain, groupby
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from olsim.log.schema import TABLES
 from olsim.sim.batches import Piece
 from olsim.sim.condition import Condition
 from olsim.sim.plan import Cell, Plan
+
+_BYTES_AT_ONCE = 4_000_000
 
 
 class Writer:
@@ -106,13 +108,15 @@ class Writer:
             self.connection.unregister("batch")
 
 
-def insert_objects(connection: Connection, table: str, parts: Iterable[bytes]) -> None:
+def insert_objects(connection: Connection, table: str, parts: Iterable[list[bytes]]) -> None:
     """Append rows given by `as_objects`. One JSON text is far quicker than a parameter a value."""
-    if objects := b",".join(filter(None, parts)):
+    chunks = list(chain.from_iterable(parts))
+    totals = accumulate(map(len, chunks))
+    for _, group in groupby(zip(chunks, totals, strict=True), lambda c: c[1] // _BYTES_AT_ONCE):
         connection.execute(
             f"INSERT INTO {table} SELECT item.* FROM (SELECT unnest(from_json_strict(?, "
             f"'{json.dumps([TABLES[table]])}')) AS item)",
-            [f"[{objects.decode()}]"],
+            [f"[{b','.join(chunk for chunk, _ in group).decode()}]"],
         )
 
 

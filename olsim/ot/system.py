@@ -1,7 +1,7 @@
 """Linguistic systems: morphemes made of feature bundles, and a Gen that changes feature values."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -202,12 +202,6 @@ def word(morphemes: tuple[Morpheme, ...], output: Units, spelled: str) -> Word:
 
 def shape_of(morphemes: Iterable[Morpheme]) -> Shape:
     return tuple([(morpheme.category, morpheme.length) for morpheme in morphemes])
-
-
-def allomorphs(word: Word) -> Iterator[tuple[Morpheme, Units]]:
-    """Each morpheme of a word, with its surface form there."""
-    parts = Input(shape_of(word.morphemes), word.output).morphemes()
-    return zip(word.morphemes, (units for _, units in parts), strict=True)
 
 
 def _length(shape: Shape) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
+from olsim.ot.errors import OlsimError
 from olsim.ot.features import Bundle, Units
 
 Shape = tuple[tuple[str, int], ...]
@@ -130,4 +131,6 @@ class Tabulated:
     marks: Mapping[str, list[int]]
 
     def __call__(self, shape: Shape, input: Units, outputs: Outputs) -> ArrayLike:
-        return self.marks[key(shape, input)]
+        if len(marks := self.marks.get(key(shape, input), ())) != len(outputs):
+            raise OlsimError("the tabulated marks do not fit this system; give the function again")
+        return marks
