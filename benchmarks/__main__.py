@@ -1,0 +1,16 @@
+"""Run every benchmark. Those with a peer run on one core, where the system can pin a process."""
+
+import os
+import sys
+from pathlib import Path
+
+from benchmarks import commands, lexicon, logged_run, praat, ranking, stress, sweeps
+
+commands.main()
+if hasattr(os, "sched_setaffinity"):
+    for thread in Path("/proc/self/task").iterdir():
+        os.sched_setaffinity(int(thread.name), {min(os.sched_getaffinity(0))})
+print(f"Praat's loop runs {praat.machine_factor():.2f} times as fast as on the reference machine")
+for benchmark in (logged_run, sweeps, ranking, lexicon):
+    benchmark.main()
+stress.main(Path(sys.argv[1]) if sys.argv[1:] else None)
