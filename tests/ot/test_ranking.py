@@ -1,4 +1,5 @@
 import random
+from functools import cache
 from itertools import combinations
 
 import pytest
@@ -50,6 +51,24 @@ def test_max_r_is_the_maximum(problem):
     if fitting := bf.rankings(con, ercs):
         best = max(bf.r_measure(ranking, con) for ranking in fitting)
         assert r_measure(ranked(con, ercs, "max-r"), con.faithfulness) == best
+
+
+@given(st.randoms(use_true_random=True))
+def test_max_r_is_the_best_over_all_prefixes_of_eleven_constraints(rng):
+    con = Con(tuple("ABCDEFGHIJK"), 0b11111100000)
+    ercs = [
+        Erc(mask_of(rng.sample(range(5, 11), rng.randint(1, 2))), mask_of(rng.sample(range(5), 2)))
+        for _ in range(rng.randint(4, 9))
+    ]
+
+    @cache
+    def best(placed):
+        free = ~placed & ~mask_of(c for e in ercs if not e.w & placed for c in members(e.l))
+        above = (placed & con.markedness).bit_count()
+        gains = (best(placed | 1 << c) + above * (c > 4) for c in members(free & con.all))
+        return max(gains, default=0)
+
+    assert r_measure(ranked(con, ercs, "max-r"), con.faithfulness) == best(0)
 
 
 @given(st.randoms(use_true_random=True))

@@ -7,9 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
+from olsim.learners.cd import ConstraintDemotion
 from olsim.learners.events import fold
 from olsim.learners.events.ranking import Chose, Erred, Revised
 from olsim.learners.state import State
+from olsim.log.connection import open_log
+from olsim.log.reader import read_trajectory
 from olsim.sim.draws import Dice, word
 from olsim.sim.outcome import Outcome
 from olsim.sim.schedule import Schedule
@@ -99,6 +102,18 @@ def test_runs_end_as_the_outcomes_are_defined(data):
         assert found == by_the_definitions(condition, i)
 
 
+class Hesitant(ConstraintDemotion):
+    def revise(self, state, datum, errors, chance):
+        chance.pick("nothing that matters", ["heads", "tails"], str)
+        yield from super().revise(state, datum, errors, chance)
+
+
+def test_a_state_that_recurs_across_a_choice_is_no_proof_of_a_cycle(db):
+    scenario = {"constraints": ["A", "B"], "ercs": {"x": "WL", "y": "LW"}, "budget": 50}
+    runs = olsim.run(scenario, ["cd", Hesitant], db=db)
+    assert [run.outcome for run in runs] == ["cycled", "exhausted"]
+
+
 def test_the_generator_is_splitmix64_for_ints_and_arrays():
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]
     assert [word(1234567, n) for n in range(3)] == published
@@ -147,6 +162,9 @@ def test_speakers_are_merged_by_rate_and_onset(db):
         (4, "slow", "a"),
         (4, "late", "c"),
     ]
+    with open_log(db) as log:
+        trajectory = read_trajectory(log, run.run_id)
+    assert [trajectory.step(n)[1:4] for n in range(1, 7)] == [tuple(r.values()) for r in rows]
     probes = olsim.query("SELECT step, time, accuracy FROM probes ORDER BY step LIMIT 3", db=db)
     assert [tuple(row.values()) for row in probes] == [(1, 0, 1 / 3), (2, 2, 2 / 3), (6, 4, 1)]
     assert run.outcome == "converged"
