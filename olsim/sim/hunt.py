@@ -1,6 +1,6 @@
 """Searching small problems, with Hypothesis, for one on which a learner lacks a property."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
 import hypothesis
@@ -9,16 +9,18 @@ from hypothesis.errors import NoSuchExample
 
 from olsim.learners.base import Learner
 from olsim.learners.events.ranking import Chose
+from olsim.ot.con import Con
+from olsim.ot.erc import ErcTable
 from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import r_measure
 from olsim.ot.max_r import max_r
-from olsim.ot.ranking import rank
+from olsim.ot.ranking import consistent, rank
 from olsim.ot.tableau import comparisons
 from olsim.sim.explorer import find_witness
 from olsim.sim.saving import witness_document
 from olsim.sim.scenario import Document, Scenario
 from olsim.sim.simulator import Simulator
-from olsim.sim.strategies import erc_scenarios
+from olsim.sim.strategies import erc_document, erc_scenarios
 
 Check = Callable[[Scenario, str, type[Learner]], Document | None]
 """Given a problem and a learner, a scenario that shows the property failing, if it fails."""
@@ -99,4 +101,17 @@ def hunt(
         )
     except NoSuchExample:
         return None
+    # Hypothesis cannot drop a constraint without disturbing every draw that follows it.
+    while narrower := next(filter(counterexample, _without_a_constraint(smallest)), None):
+        smallest = narrower
     return counterexample(smallest)
+
+
+def _without_a_constraint(problem: Document) -> Iterator[Document]:
+    """The consistent problems that deleting one column leaves."""
+    names, rows = problem["constraints"], [cells.split() for cells in problem["ercs"].values()]
+    for c in range(len(names)):
+        con = Con.of(names[:c] + names[c + 1 :])
+        ercs = [con.parse_erc("".join(row[:c] + row[c + 1 :])) for row in rows]
+        if (ercs := [erc for erc in ercs if erc.l]) and consistent(ErcTable.of(ercs, len(con))):
+            yield erc_document(con, ercs)

@@ -31,6 +31,10 @@ def erc_scenarios(draw: st.DrawFn, constraints: int = 6, ercs: int = 6) -> Docum
     con = Con.of(draw(constraint_names(constraints)))
     ranking = draw(st.permutations(range(len(con))))
     rows = draw(st.lists(ercs_of_a_ranking(ranking), min_size=1, max_size=ercs, unique=True))
+    return erc_document(con, rows)
+
+
+def erc_document(con: Con, rows: list[Erc]) -> Document:
     return {
         "constraints": list(con.names),
         "ercs": {con.show_erc(erc): " ".join(con.cells(erc)) for erc in rows},
