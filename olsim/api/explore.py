@@ -67,7 +67,7 @@ def explore(
     path = None
     if found.witness:
         document = witness_document(loaded, name, found.witness)
-        path = str(save(document, witness, f"{loaded.name}-{name}-witness", force=force))
+        path = str(save(document, witness, f"{loaded.name}-{name}-witness", force=force).absolute())
     finals: dict[tuple[Any, ...], float] = defaultdict(float)
     for state in found.states:
         if state.outcome:

@@ -46,4 +46,4 @@ def hunt(
     if (document := hunting.hunt(name, kind, property, tries, seed)) is None:
         return Hunt(name, property, False, None, None)
     path = save(document, output, f"{name}-{property}-counterexample", force=force)
-    return Hunt(name, property, True, str(path), document)
+    return Hunt(name, property, True, str(path.absolute()), document)

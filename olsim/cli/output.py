@@ -2,10 +2,12 @@
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,6 +37,11 @@ def show_json(value: object) -> None:
 def note(sentences: Iterable[str]) -> None:
     for sentence in sentences:
         print(f"Note: {sentence}", file=sys.stderr)
+
+
+def near(path: str) -> str:
+    """A path as one would type it here."""
+    return shlex.quote(Path(path).name if Path(path).parent == Path.cwd() else path)
 
 
 def working(what: str) -> AbstractContextManager[object]:

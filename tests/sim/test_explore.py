@@ -78,7 +78,7 @@ def test_a_witness_replays_noise(cli):
 def test_a_witness_never_replaces_a_file(cli):
     mine = cli.folder / "broihier-cycle-broihier-witness.toml"
     mine.write_text("mine")
-    assert cli.json("explore", "broihier-cycle", "-l", "broihier")["witness"] != mine.name
+    assert cli.json("explore", "broihier-cycle", "-l", "broihier")["witness"] != str(mine)
     assert "exists" in cli.error("explore", "broihier-cycle", "-l", "broihier", "-o", mine)
     assert mine.read_text() == "mine"
 

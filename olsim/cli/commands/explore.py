@@ -6,7 +6,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import show, show_json, table, working
+from olsim.cli.output import near, show, show_json, table, working
 
 if TYPE_CHECKING:
     from olsim.api.explore import Explored
@@ -76,13 +76,16 @@ def _show(found: "Explored") -> None:
         table(["probability", "outcome", f"final grammar ({len(found.grammars):,} in all)"], rows),
         "",
     )
-    if not found.traps:
-        show("There are no traps: it can converge from every state.")
+    if not found.witness:
+        show("There are no traps: from every state it can come to rest.")
         return
     show(f"It cannot converge from {len(found.traps):,} of the states:")
     show(*(f"  {trap}" for trap in found.traps[:_SHOWN]), *["  …"] * (len(found.traps) > _SHOWN))
     way = "; ".join(found.witness_forms or ()) or "none, for it starts in one"
-    show(f"The shortest way into such a trap: {way}.", f"To watch it: olsim run {found.witness}")
+    show(
+        f"The shortest way into such a trap: {way}.",
+        f"To watch it: olsim run {near(found.witness)}",
+    )
 
 
 def _exact(p: float) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from olsim.cli import options
-from olsim.cli.output import show, show_json, table, working
+from olsim.cli.output import near, show, show_json, table, working
 
 
 def command(
@@ -26,12 +26,12 @@ def command(
         found = hunt(learner, property, tries=tries, seed=seed, output=output, force=force)
     if json:
         show_json(found.as_dict())
-    elif document := found.counterexample:
+    elif found.scenario and (document := found.counterexample):
         rows = [[label, *cells.split()] for label, cells in document["ercs"].items()]
         show(
             document["title"], document["about"], "", table(["ERC", *document["constraints"]], rows)
         )
-        show(f"\nSaved as a scenario: olsim run {found.scenario}")
+        show(f"\nSaved as a scenario: olsim run {near(found.scenario)}")
     else:
         show(
             f"No counterexample to '{property}' for {learner} in {tries:,} tries. That is no proof."
