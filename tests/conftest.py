@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -18,10 +19,11 @@ class Command:
     def __init__(self, folder):
         self.folder = folder
 
-    def __call__(self, *args, status=0, **kwargs):
+    def __call__(self, *args, status=0, env=None, **kwargs):
         done = subprocess.run(
             [sys.executable, "-m", "olsim", *map(str, args)],
             cwd=self.folder,
+            env=os.environ | {"COLUMNS": "160"} | (env or {}),
             capture_output=True,
             encoding="utf-8",
             **kwargs,

@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import subprocess
 import sys
 
@@ -150,6 +149,12 @@ def test_mistyped_names_get_a_suggestion(cli):
     assert "has steps 0 to" in cli.error("replay", 1, "--at", 99)
 
 
+def test_rows_too_wide_for_the_screen_are_listed_downwards(cli):
+    cli("run", "gangs")
+    shown = cli("query", "FROM runs ORDER BY 1", env={"COLUMNS": "80"}).stdout
+    assert ["reproduces_data", "True"] in map(str.split, shown.splitlines())
+
+
 def test_a_formula_stays_text_in_csv(cli):
     cli("run", "gangs")
     assert (
@@ -158,7 +163,7 @@ def test_a_formula_stays_text_in_csv(cli):
 
 
 def test_no_utf8_locale_is_needed(cli):
-    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert "ši" in cli("run", "complementary-distribution", env=plain).stdout
 
 

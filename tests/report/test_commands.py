@@ -42,7 +42,7 @@ def test_no_file_is_replaced_unasked_and_never_the_log(cli, broihier, tmp_path):
     olsim.write_report(mine, runs=[1], db=broihier, force=True)
     assert "broihier cycled" in mine.read_text("utf-8")
     log = shutil.copy(broihier, tmp_path / "log.svg")
-    assert "the log itself" in cli.error("plot", "--db", log, "-o", "log.svg", "--force")
+    assert "is a log" in cli.error("plot", "--db", log, "-o", "log.svg", "--force")
     assert log.read_bytes() == broihier.read_bytes()
 
 

@@ -9,9 +9,9 @@ from typer import Argument, Option
 
 from olsim.cli import options
 from olsim.cli.keys import split
-from olsim.cli.output import note, show, table
+from olsim.cli.output import console, note, show, table
 
-_ROWS_SHOWN, _ROWS_FETCHED = 200, 10_000
+_ROWS_SHOWN, _ROWS_FETCHED, _GAP = 200, 10_000, 3
 
 
 def command(
@@ -36,7 +36,14 @@ def command(
 
 
 def _table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
-    show(table(names, ([_cell(value) for value in row] for row in islice(rows, _ROWS_SHOWN))))
+    cells = [list(map(_cell, row)) for row in islice(rows, _ROWS_SHOWN)]
+    columns = zip(names, *cells, strict=True)
+    words = [max(map(len, " ".join(column).split()), default=0) for column in columns]
+    if not cells or sum(words) + _GAP * len(names) <= console().width:
+        show(table(names, cells))
+    else:  # across, words would be broken
+        for row in cells:
+            show(table([names[0], row[0]], zip(names[1:], row[1:], strict=True)), "")
     if next(rows, None):
         note([f"these are the first {_ROWS_SHOWN} rows; --format csv prints them all."])
 
