@@ -13,4 +13,4 @@ if hasattr(os, "sched_setaffinity"):
 print(f"Praat's loop runs {praat.machine_factor():.2f} times as fast as on the reference machine")
 for benchmark in (logged_run, sweeps, ranking, lexicon):
     benchmark.main()
-stress.main(Path(sys.argv[1]) if sys.argv[1:] else None)
+stress.main(Path(sys.argv[1]) if sys.argv[1:] else None, seeds=5)

@@ -1,6 +1,8 @@
 from functools import cached_property
 
+from olsim.learners.base import Events
 from olsim.learners.chance import Chance
+from olsim.learners.events.ranking import Noted
 from olsim.learners.mrcd import Mrcd
 from olsim.ot.lfcd import generalizations, lfcd
 from olsim.ot.ranking import Bias
@@ -13,6 +15,11 @@ class Lfcd(Mrcd):
     so far. It tells which constraint is more specific from the candidates of every input, heard or
     not. Bare ERCs have no violations, so for them that step is skipped.
     """
+
+    def start(self, chance: Chance) -> Events:
+        yield from super().start(chance)
+        if self.con.faithfulness and not self.universe.tableaux:
+            yield Noted("bare ERCs have no violations, so it cannot favour specific constraints")
 
     def bias(self, chance: Chance) -> Bias:
         return lfcd(self.con, self._general)

@@ -14,6 +14,13 @@ from olsim.log.connection import Connection
 from olsim.ot.errors import OlsimError, unknown
 
 _MISTAKES = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
+_WRITERS = {
+    duckdb.StatementType.COPY,
+    duckdb.StatementType.COPY_DATABASE,
+    duckdb.StatementType.EXPORT,
+    duckdb.StatementType.ATTACH,
+}
+"""A read-only connection still lets these replace other files."""
 
 
 class NamedQuery(NamedTuple):
@@ -38,6 +45,8 @@ def execute(
     """`query` is SQL, a name or a .sql file. It reads each parameter with getvariable()."""
     sql = _resolve(query.strip())
     try:
+        if any(statement.type in _WRITERS for statement in connection.extract_statements(sql)):
+            raise OlsimError("a query cannot write files; use --format csv, or olsim export")
         for name, value in parameters.items():
             if name not in (known := _variables(sql)):
                 raise OlsimError(unknown("parameter", name, known))

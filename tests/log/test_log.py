@@ -134,6 +134,8 @@ def test_a_locked_log_says_so(logged, cli, db):
 def test_a_query_cannot_change_the_log(logged, cli, db):
     assert "read-only" in cli.error("query", "DELETE FROM log_runs")
     assert len(olsim.query("FROM runs", db=db)) == 3
+    assert "olsim export" in cli.error("query", "COPY runs TO 'runs.csv'")
+    assert not (cli.folder / "runs.csv").exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX resource limits")

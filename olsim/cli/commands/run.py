@@ -73,7 +73,8 @@ def _show(scenario: "Scenario", runs: "list[Run]", whole: bool) -> None:
     with open_log(runs[0].db) as log:
         trajectories = [read_trajectory(log, run.run_id) for run in runs]
     show(Text(scenario.title, "bold"), *filter(None, [scenario.about]))
-    show(f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
+    show(f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}")
+    show(f"Order: {trajectories[0].run['data_order']}, seed {runs[0].seed}\n")
     show_timeline(trajectories, whole=whole)
     for run, trajectory in zip(runs, trajectories, strict=True):
         said = Text(verdict(trajectory))

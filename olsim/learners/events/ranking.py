@@ -43,6 +43,8 @@ class Erred(Event, frozen=True):
 
     def describe(self, con: Con) -> str:
         error = f"error ({self.loser})" if self.loser else "error"
+        if not self.erc.w:
+            return f"{error}: no constraint prefers the winner"
         return f"{error}: needs {con.show_erc(self.erc)}"
 
 
