@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Hashable, Iterator
+from operator import gt
 from typing import NamedTuple, Protocol
 
 from olsim.learners.chance import Chance
@@ -12,8 +13,10 @@ from olsim.sim.condition import Community, Condition
 from olsim.sim.outcome import Outcome
 from olsim.sim.schedule import Schedule
 
-MAX_STATES = 100_000
-MAX_TRANSITIONS = 5_000_000
+MAX_STATES = 25_000
+MAX_NODES = 250_000
+"""A node is a state at some point of a pass, or of the speakers' turns."""
+MAX_TRANSITIONS = 3_000_000
 
 Weighted = list[tuple[int, float]]
 
@@ -41,7 +44,7 @@ class Sampled:
     def __init__(self, community: Community) -> None:
         schedule = Schedule([voice._replace(forms=1) for voice in community.voices], None)
         while schedule.steady is None or len(schedule.time) < schedule.steady + schedule.period:
-            if len(schedule.time) > MAX_STATES:
+            if len(schedule.time) > MAX_NODES:
                 raise _too_large()
             schedule.reach(len(schedule.time) + 1)
         self._schedule, self._community, self._steady = schedule, community, schedule.steady
@@ -75,7 +78,7 @@ class Reshuffled:
         if len(community.speakers) > 1 or community.speakers[0].opening:
             raise OlsimError("reshuffled order can be explored for one speaker with no opening")
         self._community, self._speaker = community, community.speakers[0]
-        if 1 << len(self._speaker.forms) > MAX_STATES:
+        if 1 << len(self._speaker.forms) > MAX_NODES:
             raise _too_large()
 
     def next(self, now: Hashable) -> Iterator[tuple[int, float, Hashable, Hashable]]:
@@ -153,7 +156,8 @@ class Chain:
                 self.targets.append(self._node(after, later, (number, datum)))
                 self.data.append(datum)
                 self.probabilities.append(heard * drawn)
-        if len(self.nodes) > MAX_STATES or len(self.sources) > MAX_TRANSITIONS:
+        sizes = len(automaton.states), len(self.nodes), len(self.sources)
+        if any(map(gt, sizes, (MAX_STATES, MAX_NODES, MAX_TRANSITIONS))):
             raise _too_large()
 
     def _node(self, state: int, now: Hashable, parent: tuple[int, int] | None) -> int:
@@ -188,6 +192,7 @@ def _heard(community: Community, form: int, noise: float) -> Weighted:
 
 def _too_large() -> TooLargeError:
     return TooLargeError(
-        f"there are over {MAX_STATES:,} states or {MAX_TRANSITIONS:,} transitions, too many to "
-        "explore exactly; sample them with olsim sweep"
+        f"this is too large to explore exactly: the limits are {MAX_STATES:,} states "
+        f"({MAX_NODES:,} counting the position in a pass) and {MAX_TRANSITIONS:,} transitions; "
+        "sample it with olsim sweep"
     )

@@ -1,7 +1,8 @@
 """A user's table of words: each word's morphemes, and its output."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, product
 
 from olsim.ot.data import Morpheme, Word
@@ -56,12 +57,13 @@ def _analyses(names: list[str], output: str, system: System) -> list[Word]:
     ]
 
 
-def _read(shape: Shape, output: str, system: System) -> Iterator[Units]:
+@lru_cache(maxsize=4096)  # many words share an output
+def _read(shape: Shape, output: str, system: System) -> list[Units]:
     pieces = _MORPHEME_BOUNDARY.split(output)
     if len(pieces) != len(shape):
-        return iter(system.spelling.read(shape, output))
+        return system.spelling.read(shape, output)
     parts = map(system.spelling.read, [(slot,) for slot in shape], pieces)
-    return (tuple(chain(*units)) for units in product(*parts))
+    return [tuple(chain(*units)) for units in product(*parts)]
 
 
 def _narrow(analyses: dict[str, list[Word]]) -> None:
