@@ -72,10 +72,10 @@ def main(path: Path | None = None, seeds: int = 1) -> None:
     languages = read_languages(path) if path else random_languages()
     with scratch() as folder:
         for learner in RULES:
-            ours, theirs = (
-                [learn(learner, languages, seed, folder) for seed in range(1, seeds + 1)]
-                for learn in (by_olsim, by_praat)
-            )
+            ours, theirs = [], []
+            for seed in range(1, seeds + 1):  # in turn, so that both meet the same load
+                ours.append(by_olsim(learner, languages, seed, folder))
+                theirs.append(by_praat(learner, languages, seed, folder))
             for name, runs in (("olsim", ours), ("Praat", theirs)):
                 counts = [learned for learned, _ in runs]
                 spread = f", mean {mean(counts):.1f}, sd {stdev(counts):.1f}" if seeds > 1 else ""

@@ -3,12 +3,12 @@ from operator import add, itemgetter
 
 from olsim.learners.base import Events, Options, revision
 from olsim.learners.chance import Chance
-from olsim.learners.error_driven import Error, ErrorDriven
+from olsim.learners.error_driven import Error, ErrorDriven, interpret
 from olsim.learners.events.ranking import Parsed, Started
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
 from olsim.ot.bits import lowest, members
-from olsim.ot.data import Datum, Mapping
+from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy, by_value, enforce, levels
 from olsim.ot.universe import Universe
@@ -47,27 +47,36 @@ class Gla(ErrorDriven):
         yield Adjusted(first)
 
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
-        if not (noise := chance.normals(len(state.values), self.options.evaluation_noise)):
-            yield from super().step(state, datum, chance)
-            return
-        disharmony = list(map(add, state.values, noise))
+        values = state.values
+        noise = chance.normals(len(values), self.options.evaluation_noise)
+        if len(noise) < 2:
+            return super().step(state, datum, chance)
+        disharmony = list(map(add, values, noise))
         order = sorted(self._constraints, key=disharmony.__getitem__, reverse=True)
-        ranking = itemgetter(*order)(self._bits) if len(order) > 1 else state.hierarchy
+        ranking = itemgetter(*order)(self._bits)
         if self.con.fixed:
             ranking = enforce(ranking, self.con.fixed, apart=True)
         # A total ranking has no ties to settle, so the learner's own output is the only rival.
-        errors = []
-        for tableau, parse in datum.readings[:1] if datum.hidden else datum.readings:
-            produced = tableau.most_harmonic(ranking, tableau.all)
-            fitting = produced & datum.parses
-            if datum.hidden:
-                parse = lowest(fitting or tableau.most_harmonic(ranking, datum.parses))
-                yield Parsed(tableau.candidates[parse])
-            if fitting:
-                return
-            errors.append(Error.of(Mapping(tableau, parse), lowest(produced)))
-        yield errors[0].event
-        yield from self._update(state, errors[0], ranking, chance.step)
+        mapping = datum.readings[0]
+        tableau = mapping.tableau
+        produced = tableau.most_harmonic(ranking, tableau.contenders)
+        if datum.hidden and (fitting := produced & datum.parses):
+            return iter((Parsed(tableau.candidates[lowest(fitting)]),))
+        if datum.hidden:
+            mapping = interpret(datum, ranking)
+        elif produced & datum.parses or any(
+            not reading.rivals(ranking, pooled=False) for reading in datum.readings[1:]
+        ):
+            return iter(())
+        return self._err(state, datum, Error.of(mapping, lowest(produced)), ranking, chance.step)
+
+    def _err(
+        self, state: State, datum: Datum, error: Error, ranking: Hierarchy, step: int
+    ) -> Events:
+        if datum.hidden:
+            yield Parsed(error.mapping.tableau.candidates[error.mapping.winner])
+        yield error.event
+        yield from self._update(state, error, ranking, step)
 
     def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
         return self._update(state, errors[0], state.hierarchy, chance.step)

@@ -94,7 +94,7 @@ class Automaton:
             events = chance.collect(learner.start(chance))
         else:
             events = chance.collect(learner.conclude(before, chance))
-        reaction = self._reaction_ids.get(events) or self.reaction_id(events)
+        reaction = self.reaction_id(events)
         move = self.state_id(fold(before, events)) if self._changes[reaction] else state, reaction
         if not learner.gradual:
             self._remember(cell, events, move)

@@ -79,5 +79,7 @@ class Dice(Chance):
             words = word(self._evaluations[self.run, None], numbers.astype(np.uint64))
             radius = deviation * np.sqrt(-2 * np.log(((words >> 32) + 1) * 2.0**-32))
             angle = (words & 0xFFFFFFFF) * (2 * np.pi * 2.0**-32)
-            self._normals = np.append(radius * np.cos(angle), radius * np.sin(angle)).tolist()
+            cosine = np.cos(angle)
+            sine = np.copysign(np.sqrt(1 - cosine**2), np.pi - angle)  # quicker than np.sin
+            self._normals = np.append(radius * cosine, radius * sine).tolist()
         return self._normals[row * count : (row + 1) * count]

@@ -66,7 +66,9 @@ def test_sampling_agrees_with_several_speakers(learner):
         {"frequencies": [5, 1, 1, 2, 1], "opening": ["C >> D"]},
         {"forms": ["A >> C", "A >> D"], "rate": 0.5, "onset": 3, "noise": 0.1 * (learner == "bcd")},
     ]
-    agrees_with_sampling(olsim.Scenario.load("broihier-cycle", {"speakers": speakers}), learner)
+    agrees_with_sampling(
+        olsim.Scenario.load("broihier-cycle", {"speakers": speakers, "order": "sampled"}), learner
+    )
 
 
 def test_a_witness_replays_noise(cli):
