@@ -24,9 +24,9 @@ class Chance:
         """A number below `count`, given how many draws this step has already made."""
         return 0
 
-    def normals(self, count: int, deviation: float) -> Sequence[float]:
-        """Normal deviates for a gradual learner's evaluation, or none if it is to be noiseless."""
-        return ()
+    def ranking(self, values: tuple[float, ...], deviation: float) -> Sequence[int] | None:
+        """The total ranking of values with normal noise on each, or None if there is no noise."""
+        return None
 
     @property
     def choices(self) -> int:

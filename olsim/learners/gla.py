@@ -1,9 +1,9 @@
 from collections.abc import Sequence
-from operator import add, itemgetter
 
-from olsim.learners.base import Events, Options, revision
+from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, ErrorDriven, interpret
+from olsim.learners.events import Event
 from olsim.learners.events.ranking import Parsed, Started
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
@@ -11,7 +11,6 @@ from olsim.ot.bits import lowest, members
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy, by_value, enforce, levels
-from olsim.ot.universe import Universe
 
 _TOP, _GAP = 100.0, 10.0
 """The first value of the highest stratum, and the drop from each stratum to the next."""
@@ -30,11 +29,6 @@ class Gla(ErrorDriven):
 
     gradual = True
 
-    def __init__(self, universe: Universe, options: Options) -> None:
-        super().__init__(universe, options)
-        self._constraints = list(range(len(self.con)))
-        self._bits = [1 << c for c in self._constraints]
-
     def shifts(self, erc: Erc, ranking: Hierarchy) -> tuple[float, int]:
         """How far each W goes up, in plasticities, and the Ls that go down by one."""
         return 1.0, erc.l
@@ -47,36 +41,28 @@ class Gla(ErrorDriven):
         yield Adjusted(first)
 
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
-        values = state.values
-        noise = chance.normals(len(values), self.options.evaluation_noise)
-        if len(noise) < 2:
+        ranking = chance.ranking(state.values, self.options.evaluation_noise)
+        if not ranking:
             return super().step(state, datum, chance)
-        disharmony = list(map(add, values, noise))
-        order = sorted(self._constraints, key=disharmony.__getitem__, reverse=True)
-        ranking = itemgetter(*order)(self._bits)
         if self.con.fixed:
-            ranking = enforce(ranking, self.con.fixed, apart=True)
+            ranking = enforce(tuple(ranking), self.con.fixed, apart=True)
         # A total ranking has no ties to settle, so the learner's own output is the only rival.
         mapping = datum.readings[0]
         tableau = mapping.tableau
         produced = tableau.most_harmonic(ranking, tableau.contenders)
-        if datum.hidden and (fitting := produced & datum.parses):
-            return iter((Parsed(tableau.candidates[lowest(fitting)]),))
+        events: list[Event] = []
+        if fitting := produced & datum.parses:
+            if datum.hidden:
+                events.append(Parsed(tableau.candidates[lowest(fitting)]))
+            return iter(events)
         if datum.hidden:
             mapping = interpret(datum, ranking)
-        elif produced & datum.parses or any(
-            not reading.rivals(ranking, pooled=False) for reading in datum.readings[1:]
-        ):
-            return iter(())
-        return self._err(state, datum, Error.of(mapping, lowest(produced)), ranking, chance.step)
-
-    def _err(
-        self, state: State, datum: Datum, error: Error, ranking: Hierarchy, step: int
-    ) -> Events:
-        if datum.hidden:
-            yield Parsed(error.mapping.tableau.candidates[error.mapping.winner])
-        yield error.event
-        yield from self._update(state, error, ranking, step)
+            events.append(Parsed(tableau.candidates[mapping.winner]))
+        elif len(datum.readings) > 1 and datum.holds(ranking):
+            return iter(events)
+        error = Error.of(mapping, lowest(produced))
+        events += (error.event, *self._update(state, error, tuple(ranking), chance.step))
+        return iter(events)
 
     def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
         return self._update(state, errors[0], state.hierarchy, chance.step)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from olsim.ot.bits import each
+from olsim.ot.bits import each, members
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, unknown
@@ -92,6 +92,15 @@ class Datum:
         tableau = self.readings[0].tableau
         return sum(1 << reading.winner for reading in self.readings if reading.tableau is tableau)
 
+    def holds(self, ranking: Sequence[int]) -> bool:
+        """Whether one of the readings wins under a total ranking."""
+        first = self.readings[0].tableau
+        return bool(first.most_harmonic(ranking, first.all) & self.parses) or any(
+            tableau.most_harmonic(ranking, tableau.all) >> winner & 1
+            for tableau, winner in self.readings
+            if tableau is not first
+        )
+
 
 def satisfiable(data: Sequence[Datum], con: Con) -> bool | None:
     """Whether one ranking is right on all the data. None if there are too many readings to say."""
@@ -104,8 +113,8 @@ def satisfiable(data: Sequence[Datum], con: Con) -> bool | None:
         table = stack.pop()
         if (hierarchy := rank(table, con)) is None:
             continue
-        wrong = (d for d in doubtful if all(r.ercs.unsatisfied(hierarchy) for r in d.readings))
-        if (datum := next(wrong, None)) is None:
+        ranking = [1 << c for stratum in hierarchy for c in members(stratum)]
+        if (datum := next((d for d in doubtful if not d.holds(ranking)), None)) is None:
             return True
         stack += filter(consistent, (table + reading.ercs for reading in datum.readings))
     return None

@@ -6,6 +6,7 @@ SplitMix64 (Steele, Lea & Flood 2014), with one key for each run and stream.
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,7 +18,7 @@ Words = NDArray[np.uint64]
 _Word = TypeVar("_Word", int, Words)
 
 _GAMMA, _MASK = 0x9E3779B97F4A7C15, (1 << 64) - 1
-_NORMALS_AHEAD = 512
+_NORMALS_AHEAD, _RANKINGS_AHEAD = 512, 8
 
 
 class Stream(IntEnum):
@@ -63,14 +64,28 @@ class Dice(Chance):
         self._choices = keys(seed, runs, Stream.CHOICE)
         self._evaluations = keys(seed, runs, Stream.EVALUATION)
         self._block: tuple[float, ...] = ()
-        self._normals: list[float] = []
+        self._normals = np.empty((0, 0))
+        self._ranked: tuple[object, ...] = ()
+        self._rankings: list[list[int]] = []
+        self._first = 0
 
     def draw(self, count: int, earlier: int) -> int:
         return word(self._choices.item(self.run), self.step << 24 | earlier) * count >> 64
 
-    def normals(self, count: int, deviation: float) -> Sequence[float]:
+    def ranking(self, values: tuple[float, ...], deviation: float) -> Sequence[int] | None:
         if not deviation:
-            return ()
+            return None
+        row, ranked = self.step - self._first, (self.run, deviation, values)
+        if not (same := ranked == self._ranked) or not 0 <= row < len(self._rankings):
+            # NumPy ranks several steps for the price of one, and most steps change no value.
+            ahead = _RANKINGS_AHEAD + (2 * len(self._rankings) if same else 0)
+            disharmony = self.normals(len(values), deviation)[:ahead] + values
+            self._rankings = _singletons(len(values))[(-disharmony).argsort(kind="stable")].tolist()
+            self._ranked, self._first, row = ranked, self.step, 0
+        return self._rankings[row]
+
+    def normals(self, count: int, deviation: float) -> NDArray[np.float64]:
+        """A row of normal deviates for this step, and for each of some that follow it."""
         block, row = divmod(self.step, _NORMALS_AHEAD)
         if self._block != (self.run, block, count, deviation):
             self._block, size = (self.run, block, count, deviation), _NORMALS_AHEAD * count // 2
@@ -81,5 +96,11 @@ class Dice(Chance):
             angle = (words & 0xFFFFFFFF) * (2 * np.pi * 2.0**-32)
             cosine = np.cos(angle)
             sine = np.copysign(np.sqrt(1 - cosine**2), np.pi - angle)  # quicker than np.sin
-            self._normals = np.append(radius * cosine, radius * sine).tolist()
-        return self._normals[row * count : (row + 1) * count]
+            self._normals = np.append(radius * cosine, radius * sine).reshape(-1, count)
+        return self._normals[row:]
+
+
+@cache
+def _singletons(count: int) -> NDArray[np.object_]:
+    """Each constraint as a stratum of its own."""
+    return np.array([1 << c for c in range(count)], object)
