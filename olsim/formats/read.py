@@ -62,10 +62,14 @@ def read_word_table(path: StrPath, *, sheet: str | None = None) -> list[list[str
     morphemes, but for those headed as notes.
     """
     table = _table(path, sheet)
-    rows, headings = table.rows, [""] * len(table.rows[0].cells)
+    if not (rows := table.rows):
+        raise OlsimError(f"{table.name} is empty")
+    headings = [""] * len(rows[0].cells)
     for i, row in enumerate(rows[:_TITLE_ROWS]):
         if "candidate" in map(role, row.cells) and sum(map(bool, row.cells)) > 1:
             rows, headings = rows[i + 1 :], list(row.cells)
+            if not rows:
+                raise OlsimError(f"{table.place(row)}: there are no words below this row of names")
             break
     used = [c for c in range(len(headings)) if any(row.cells[c] for row in rows) or headings[c]]
     output = next((c for c in used if role(headings[c]) == "candidate"), used[-1])

@@ -282,6 +282,14 @@ def test_a_table_of_words(save):
     assert read_word_table(save("Mine\nOutput,Root,Suffix,Notes\nx,a,b,rare\ny,c,,\n")) == words
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"), [("", "is empty"), (",,\n", "is empty"), ("root,output\n", "no words")]
+)
+def test_a_table_with_no_words(content, cause, save):
+    with pytest.raises(OlsimError, match=cause):
+        read_word_table(save(content))
+
+
 def test_languages(save):
     content = "input,language,overt\nx,1,a\ny,1,b\nx,2,c\n"
     assert read_languages(save(content)) == {"1": {"x": "a", "y": "b"}, "2": {"x": "c"}}
