@@ -10,8 +10,8 @@ import olsim
 from benchmarks.praat import machine_factor
 from benchmarks.timing import scratch
 from olsim.learners.lexical.conditions import conditions_of
-from olsim.log.summary import Summary
 from olsim.ot.bits import lowest
+from olsim.study.summary import Summary
 
 LEARNERS = ("cpr-lexical", "cpr", "cpr-online", "cpr-search", "odl")
 SYSTEMS = ("stress-length", "stress-length-long-roots", "stress-length-aspiration")

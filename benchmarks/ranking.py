@@ -11,12 +11,12 @@ import numpy as np
 
 from benchmarks.praat import machine_factor
 from benchmarks.timing import scratch
-from olsim.ot.bcd import bcd
 from olsim.ot.bits import mask_of
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking import rank
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.rcd import rank
 
 RUBY_SECONDS = 0.045
 """BCD on 50 constraints and 1,000 ERCs, on the reference machine of `benchmarks.praat`."""

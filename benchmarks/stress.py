@@ -18,7 +18,7 @@ from benchmarks import praat
 from benchmarks.timing import report, scratch, timed
 from olsim.formats.read import read_languages
 from olsim.ot.bits import lowest
-from olsim.ot.metrical import metrical_universe
+from olsim.ot.systems.metrical import metrical_universe
 
 Languages = dict[str, dict[str, str]]
 

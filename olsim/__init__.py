@@ -23,7 +23,7 @@ _MODULES = {
     "learners.base": ["Learner"],
     "learners.error_driven": ["ErrorDriven"],
     "ot.errors": ["OlsimError"],
-    "sim.scenario": ["Scenario"],
+    "scenario": ["Scenario"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

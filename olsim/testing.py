@@ -19,14 +19,14 @@ from olsim.learners.events.ranking import Revised
 from olsim.learners.state import State
 from olsim.log.connection import open_log
 from olsim.log.reader import read_trajectory
-from olsim.sim.condition import Condition
-from olsim.sim.draws import Dice
-from olsim.sim.outcome import Outcome
-from olsim.sim.plan import LearnerSpec, named_learner, plan_run
-from olsim.sim.runs import NOTHING, Runs
-from olsim.sim.scenario import Scenario
-from olsim.sim.simulator import Simulator
-from olsim.sim.strategies import system_scenarios, tableau_scenarios
+from olsim.scenario import Scenario
+from olsim.scenario.condition import Condition
+from olsim.sim.explore.strategies import system_scenarios, tableau_scenarios
+from olsim.sim.run.draws import Dice
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.runs import NOTHING, Runs
+from olsim.sim.run.simulator import Simulator
+from olsim.sim.sweep.plan import LearnerSpec, named_learner, plan_run
 
 _QUICK = settings(
     max_examples=25,

@@ -6,15 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
-from olsim.ot import join as theory
-from olsim.ot.basis import skeletal_basis
 from olsim.ot.bits import members
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import TooLargeError
-from olsim.ot.fusion import fusional_closure
-from olsim.ot.join import join, join_ercs
-from olsim.ot.ranking import entails
+from olsim.ot.ranking import join as theory
+from olsim.ot.ranking.basis import skeletal_basis
+from olsim.ot.ranking.fusion import fusional_closure
+from olsim.ot.ranking.join import join, join_ercs
+from olsim.ot.ranking.rcd import entails
 
 WIDTH = 5
 CON = Con.of("ABCDE")

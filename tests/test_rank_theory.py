@@ -7,22 +7,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from olsim.ot import basis
-from olsim.ot.basis import most_informative_basis, skeletal_basis
-from olsim.ot.bcd import bcd
 from olsim.ot.bits import mask_of, members
-from olsim.ot.bounding import bounded
 from olsim.ot.con import Con
-from olsim.ot.conflict import smallest_conflict
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, TooLargeError
-from olsim.ot.evidence import Evidence
-from olsim.ot.fusion import fuse
-from olsim.ot.lfcd import generalizations, lfcd
-from olsim.ot.ranking import rank
+from olsim.ot.ranking import basis
+from olsim.ot.ranking.basis import most_informative_basis, skeletal_basis
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.bounding import bounded
+from olsim.ot.ranking.conflict import smallest_conflict
+from olsim.ot.ranking.evidence import Evidence
+from olsim.ot.ranking.fusion import fuse
+from olsim.ot.ranking.lfcd import generalizations, lfcd
+from olsim.ot.ranking.rcd import rank
+from olsim.ot.ranking.ties import tied_hierarchies
 from olsim.ot.tableau import Tableau
-from olsim.ot.ties import tied_hierarchies
 
 WIDTH = 5
 CON = Con.of(["M1", "M2", "F:1", "F:2", "F:3"])

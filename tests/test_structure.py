@@ -8,17 +8,13 @@ import olsim
 
 PACKAGE = Path(olsim.__file__).parent
 UTILITIES = {"bundled", "diagnostics"}
+LAYERS = ["ot", "learners", "scenario", "sim", "log", "study", "report", "api", "cli", "__main__"]
 MAY_IMPORT = {
+    **{layer: {*LAYERS[:i], "formats", *UTILITIES} for i, layer in enumerate(LAYERS)},
     "ot": set(),
     "learners": {"ot"},
     "formats": {"ot"},
-    "sim": {"ot", "learners", "formats", *UTILITIES},
-    "log": {"ot", "learners", "formats", "sim", *UTILITIES},
-    "report": {"ot", "learners", "formats", "sim", "log"},
-    "api": {"ot", "learners", "formats", "sim", "log", "report"},
-    "cli": {"ot", "learners", "formats", "sim", "log", "report", "api", *UTILITIES},
-    "testing": {"learners", "sim", "log", "api"},
-    "__main__": {"cli"},
+    "testing": set(LAYERS) - {"cli"},
     **{name: set() for name in UTILITIES},
 }
 MODULES = {

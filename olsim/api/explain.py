@@ -1,8 +1,8 @@
 from olsim.formats.files import StrPath
 from olsim.learners.events.lexical import Recorded
 from olsim.log.connection import DEFAULT_DB, open_log
-from olsim.log.explain import Cause, Explainer
 from olsim.log.reader import read_scenario, read_trajectory
+from olsim.study.explain import Cause, Explainer
 
 
 def explain(

@@ -7,10 +7,10 @@ from olsim.formats.files import StrPath, require_free
 from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.log.explorations import write_exploration
 from olsim.ot.errors import OlsimError
-from olsim.sim import explorer
-from olsim.sim.plan import LearnerSpec, plan_run
-from olsim.sim.saving import save, witness_document
-from olsim.sim.scenario import Scenario
+from olsim.scenario import Scenario
+from olsim.sim.explore import explorer
+from olsim.sim.explore.saving import save, witness_document
+from olsim.sim.sweep.plan import LearnerSpec, plan_run
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@ from typing import Any
 
 from olsim.formats.files import StrPath, require_free
 from olsim.ot.errors import OlsimError, unknown
-from olsim.sim import hunt as hunting
-from olsim.sim.plan import LearnerSpec, named_learner
-from olsim.sim.saving import save
-from olsim.sim.scenario import Document
+from olsim.scenario import Document
+from olsim.sim.explore import hunt as hunting
+from olsim.sim.explore.saving import save
+from olsim.sim.sweep.plan import LearnerSpec, named_learner
 
 
 @dataclass(frozen=True)

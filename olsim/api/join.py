@@ -3,13 +3,13 @@ from os import PathLike, fspath
 from typing import Any
 
 from olsim.formats.read import read_dataset
-from olsim.ot import join as theory
 from olsim.ot.con import Con
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, unknown
-from olsim.ot.evidence import Evidence
-from olsim.ot.ranking import consistent
+from olsim.ot.ranking import join as theory
+from olsim.ot.ranking.evidence import Evidence
+from olsim.ot.ranking.rcd import consistent
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from typing import Any
 from olsim.api.ranking import Grammar, Ranking
 from olsim.formats.assemble import examples
 from olsim.formats.files import StrPath
-from olsim.ot import ranking
-from olsim.ot.bcd import bcd
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
-from olsim.ot.evidence import Evidence
 from olsim.ot.hierarchy import by_value
-from olsim.ot.lfcd import generalizations, lfcd
-from olsim.ot.max_r import max_r
-from olsim.sim.scenario import Scenario
+from olsim.ot.ranking import rcd
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.evidence import Evidence
+from olsim.ot.ranking.lfcd import generalizations, lfcd
+from olsim.ot.ranking.max_r import max_r
+from olsim.scenario import Scenario
 
 ALGORITHMS = ("rcd", "bcd", "lfcd", "max-r")
 
@@ -105,14 +105,14 @@ def _learn(dataset: Dataset, evidence: Evidence, algorithm: str, seed: int | Non
 
     match algorithm:
         case "rcd":
-            bias: ranking.Bias = ranking.unbiased
+            bias: rcd.Bias = rcd.unbiased
         case "bcd":
             bias = bcd(con, tie_break)
         case "lfcd":
             bias = lfcd(con, generalizations(con, dataset.tableaux))
         case _:
             bias = max_r(con)
-    hierarchy = ranking.rank(evidence.table, con, bias)
+    hierarchy = rcd.rank(evidence.table, con, bias)
     return Grammar(algorithm, hierarchy, ties=tuple(ties))
 
 

@@ -7,18 +7,18 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from olsim.api.results import Strata
-from olsim.ot.basis import reduction
 from olsim.ot.bits import each, mask_of
-from olsim.ot.bounding import bounded
-from olsim.ot.conflict import smallest_conflict
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, TooLargeError
-from olsim.ot.evidence import Evidence
 from olsim.ot.hierarchy import Hierarchy, r_measure, s_measure
+from olsim.ot.ranking.basis import reduction
+from olsim.ot.ranking.bounding import bounded
+from olsim.ot.ranking.conflict import smallest_conflict
+from olsim.ot.ranking.evidence import Evidence
+from olsim.ot.ranking.ties import tied_hierarchies
 from olsim.ot.tableau import Tableau
-from olsim.ot.ties import tied_hierarchies
-from olsim.sim.scenario import Scenario
+from olsim.scenario import Scenario
 
 MAX_TIED_HIERARCHIES = 1_000
 

@@ -6,8 +6,8 @@ from olsim.api.results import Run, Runs
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB, open_log, records
 from olsim.log.experiment import carry_out
-from olsim.sim.plan import LearnerSpec, plan_run
-from olsim.sim.scenario import Scenario
+from olsim.scenario import Scenario
+from olsim.sim.sweep.plan import LearnerSpec, plan_run
 
 
 def run(

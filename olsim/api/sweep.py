@@ -5,9 +5,9 @@ from typing import Any
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.log.experiment import Progress, carry_out
-from olsim.log.summary import Summary, summarise
-from olsim.sim.plan import LearnerSpec, plan_sweep
-from olsim.sim.scenario import Scenario
+from olsim.scenario import Scenario
+from olsim.sim.sweep.plan import LearnerSpec, plan_sweep
+from olsim.study.summary import Summary, summarise
 
 
 @dataclass(frozen=True)

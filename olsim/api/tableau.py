@@ -10,7 +10,7 @@ from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.hierarchy import Hierarchy, stratify
 from olsim.report import notebook, tables
-from olsim.sim.scenario import Scenario
+from olsim.scenario import Scenario
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from olsim.api.results import Strata
-from olsim.ot.basis import skeletal_basis
-from olsim.ot.bcd import bcd
 from olsim.ot.bits import each
 from olsim.ot.erc import ErcTable
-from olsim.ot.ranking import rank
-from olsim.ot.typology import subsets
-from olsim.sim.scenario import Scenario
+from olsim.ot.ranking.basis import skeletal_basis
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.rcd import rank
+from olsim.ot.ranking.typology import subsets
+from olsim.scenario import Scenario
 
 
 @dataclass(frozen=True)

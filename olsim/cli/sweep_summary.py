@@ -6,8 +6,8 @@ from functools import partial
 from itertools import accumulate
 
 from olsim.cli.output import show, table
-from olsim.log.summary import Summary
-from olsim.sim.outcome import Outcome
+from olsim.sim.run.outcome import Outcome
+from olsim.study.summary import Summary
 
 _GRAMMARS_SHOWN, _PREDICTORS_SHOWN = 3, 3
 

@@ -9,10 +9,10 @@ from olsim.learners.events import Event
 from olsim.learners.events.lexical import Recorded
 from olsim.learners.events.ranking import Erred, Revised, Started, Stored
 from olsim.log.trajectory import Trajectory
-from olsim.log.verdict import counted, eventful
 from olsim.ot.bits import members
 from olsim.ot.con import Con
 from olsim.ot.hierarchy import Hierarchy, moved, r_measure
+from olsim.study.verdict import counted, eventful
 
 _HEAD, _TAIL, _EVENTS = 14, 6, 8
 _NARROWEST_COLUMN, _MARGIN = 19, 20

@@ -1,8 +1,8 @@
 from olsim.learners.chance import Chance
 from olsim.learners.mrcd import Mrcd
-from olsim.ot.bcd import bcd
 from olsim.ot.hierarchy import Hierarchy, r_measure
-from olsim.ot.ranking import Bias
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.rcd import Bias
 
 
 class Bcd(Mrcd):

@@ -14,7 +14,7 @@ from olsim.ot.con import Con
 from olsim.ot.data import Datum, Mapping
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError
-from olsim.ot.ranking import entails
+from olsim.ot.ranking.rcd import entails
 from olsim.ot.universe import Universe
 
 

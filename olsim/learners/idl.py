@@ -9,7 +9,7 @@ from olsim.ot.data import Datum, Mapping
 from olsim.ot.erc import Erc
 from olsim.ot.errors import TooLargeError
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking import minimal_conflict
+from olsim.ot.ranking.rcd import minimal_conflict
 
 MAX_HYPOTHESES = 20_000
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from olsim.ot.data import Word
 from olsim.ot.erc import Erc
-from olsim.ot.features import Units
+from olsim.ot.systems.features import Units
 
 _BITS = str.maketrans("+-?", "100")
 

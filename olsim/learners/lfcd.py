@@ -4,8 +4,8 @@ from olsim.learners.base import Events
 from olsim.learners.chance import Chance
 from olsim.learners.events.ranking import Noted
 from olsim.learners.mrcd import Mrcd
-from olsim.ot.lfcd import generalizations, lfcd
-from olsim.ot.ranking import Bias
+from olsim.ot.ranking.lfcd import generalizations, lfcd
+from olsim.ot.ranking.rcd import Bias
 
 
 class Lfcd(Mrcd):

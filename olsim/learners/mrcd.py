@@ -9,7 +9,7 @@ from olsim.learners.state import State
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking import Bias, minimal_conflict, rank, unbiased
+from olsim.ot.ranking.rcd import Bias, minimal_conflict, rank, unbiased
 from olsim.ot.universe import Universe
 
 _RANKINGS_KEPT = 100_000

@@ -7,7 +7,7 @@ from olsim.learners.mrcd import Mrcd
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.restrictive import Restrictor
+from olsim.ot.ranking.restrictive import Restrictor
 from olsim.ot.universe import Universe
 
 

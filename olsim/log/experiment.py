@@ -6,9 +6,9 @@ from time import perf_counter
 from olsim.diagnostics import trace
 from olsim.log.connection import Connection
 from olsim.log.writer import Writer
-from olsim.sim.batches import Batcher
-from olsim.sim.plan import Plan
-from olsim.sim.workers import simulate
+from olsim.sim.sweep.batches import Batcher
+from olsim.sim.sweep.plan import Plan
+from olsim.sim.sweep.workers import simulate
 
 _MANY_RUNS = 1_000_000
 

@@ -4,8 +4,8 @@ from olsim.log.codec import codec
 from olsim.log.connection import Connection, transaction
 from olsim.log.packing import as_objects
 from olsim.log.writer import insert_objects
-from olsim.sim.exploration import Edge, Exploration, ExploredState
-from olsim.sim.plan import Plan
+from olsim.sim.explore.exploration import Edge, Exploration, ExploredState
+from olsim.sim.sweep.plan import Plan
 
 
 def write_exploration(connection: Connection, plan: Plan, found: Exploration) -> int:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from olsim.log.codec import codec
 from olsim.log.schema import table_of
-from olsim.sim.batches import Piece
-from olsim.sim.runs import Runs
-from olsim.sim.score import Score
-from olsim.sim.simulator import Simulator
+from olsim.sim.run.runs import Runs
+from olsim.sim.run.score import Score
+from olsim.sim.run.simulator import Simulator
+from olsim.sim.sweep.batches import Piece
 
 Columns = dict[str, NDArray[Any]]
 

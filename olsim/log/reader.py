@@ -15,10 +15,10 @@ from olsim.log.schema import table_of
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.sim.condition import Community, Condition
-from olsim.sim.runs import Runs, Steps, Turns
-from olsim.sim.scenario import Scenario
-from olsim.sim.simulator import Simulator
+from olsim.scenario import Scenario
+from olsim.scenario.condition import Community, Condition
+from olsim.sim.run.runs import Runs, Steps, Turns
+from olsim.sim.run.simulator import Simulator
 
 
 def read_run(connection: Connection, run_id: int) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from importlib.resources import files
 from olsim.learners.events import EVENTS, Event
 from olsim.log.codec import Codec, declare
 from olsim.ot.con import Con
-from olsim.sim.exploration import Edge, ExploredState
-from olsim.sim.outcome import Outcome
-from olsim.sim.score import Score
+from olsim.sim.explore.exploration import Edge, ExploredState
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.score import Score
 
 FORMAT_VERSION = 1
 

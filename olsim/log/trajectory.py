@@ -11,7 +11,7 @@ from olsim.learners.events import Event, fold
 from olsim.learners.state import State
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.sim.runs import NOTHING, Steps, Turns
+from olsim.sim.run.runs import NOTHING, Steps, Turns
 
 
 class Step(NamedTuple):

@@ -12,7 +12,7 @@ from olsim.log.connection import Connection
 from olsim.log.reader import read_trajectory, rerun
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
-from olsim.sim.outcome import Outcome
+from olsim.sim.run.outcome import Outcome
 
 
 def first_difference(connection: Connection, run_id: int) -> str | None:

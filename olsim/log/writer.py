@@ -12,9 +12,9 @@ from olsim import __version__
 from olsim.log.connection import Connection, transaction
 from olsim.log.packing import Columns, Packer, Rows, as_objects
 from olsim.log.schema import TABLES
-from olsim.sim.batches import Piece
-from olsim.sim.condition import Condition
-from olsim.sim.plan import Cell, Plan
+from olsim.scenario.condition import Condition
+from olsim.sim.sweep.batches import Piece
+from olsim.sim.sweep.plan import Cell, Plan
 
 _BYTES_AT_ONCE = 4_000_000
 

@@ -10,7 +10,7 @@ from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking import consistent, rank
+from olsim.ot.ranking.rcd import consistent, rank
 from olsim.ot.tableau import Tableau, comparisons
 
 MAX_READINGS_TRIED = 20_000

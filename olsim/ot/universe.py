@@ -6,7 +6,7 @@ from functools import cached_property
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.system import System
+from olsim.ot.systems.system import System
 from olsim.ot.tableau import Tableau
 
 Winners = tuple[int, ...]

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from olsim.log.verdict import counted, listed, verdict
 from olsim.report.comparison import Comparison
 from olsim.report.contents import Row
 from olsim.report.sweep import OVERGENERATES, Sweep, result_of
+from olsim.study.verdict import counted, listed, verdict
 
 _DID = {
     "converged": "converged",

@@ -10,12 +10,12 @@ from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested, spok
 from olsim.learners.events.ranking import Erred, Parsed, Revised, Started, Stored
 from olsim.learners.events.stochastic import Adjusted
 from olsim.log.trajectory import Trajectory
-from olsim.log.verdict import verdict
 from olsim.ot.data import Mapping
 from olsim.ot.hierarchy import r_measure
 from olsim.report import markup, tables
 from olsim.report.moments import Moment
-from olsim.sim.condition import Community
+from olsim.scenario.condition import Community
+from olsim.study.verdict import verdict
 
 _EVENTS, _JOINS = 12, 6
 

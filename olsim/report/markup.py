@@ -6,10 +6,10 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from olsim.log.summary import wilson
-from olsim.log.verdict import counted, listed
 from olsim.report.findings import percent
 from olsim.report.tables import more
+from olsim.study.summary import wilson
+from olsim.study.verdict import counted, listed
 
 
 @cache

@@ -10,7 +10,6 @@ from markupsafe import Markup
 from olsim import __version__
 from olsim.log.connection import Connection
 from olsim.log.reader import read_scenario
-from olsim.log.verdict import counted
 from olsim.ot.errors import OlsimError
 from olsim.report import findings, markup
 from olsim.report.comparison import Comparison
@@ -19,6 +18,7 @@ from olsim.report.exploration import Exploration
 from olsim.report.figures import canvas, curves, hasse, states, strata, sweeps
 from olsim.report.player import player
 from olsim.report.sweep import RESULTS, Sweep
+from olsim.study.verdict import counted
 
 LATEST = {"run": 20, "sweep": 6, "exploration": 8}
 """How many of each kind a page shows, unless they are picked by number."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from olsim.learners.events.ranking import Revised
 from olsim.log.trajectory import Trajectory
-from olsim.log.verdict import eventful
+from olsim.study.verdict import eventful
 
 _OPENING = 10
 """How many steps in a row, from the start, come before any others."""

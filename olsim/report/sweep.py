@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from olsim.log.connection import Connection, records
-from olsim.log.summary import Summary, summarise
 from olsim.report.contents import Row
-from olsim.sim.outcome import Outcome
+from olsim.sim.run.outcome import Outcome
+from olsim.study.summary import Summary, summarise
 
 K = TypeVar("K", bound=Hashable)
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from olsim.learners.events.lexical import Joined
 from olsim.learners.state import State
-from olsim.log.verdict import counted
 from olsim.ot.bits import each, mask_of, members
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy, levels, moved
 from olsim.ot.tableau import Tableau
 from olsim.report.moments import Store
+from olsim.study.verdict import counted
 
 CANDIDATES, ERCS, MORPHEMES = 8, 24, 32
 """How many rows are shown, unless more are asked for."""

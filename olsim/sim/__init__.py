@@ -1,1 +1,1 @@
-"""The simulator: scenarios, speakers, runs, sweeps and exact exploration."""
+"""The simulator: runs, sweeps and exact exploration."""

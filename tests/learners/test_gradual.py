@@ -8,7 +8,7 @@ from parselmouth.praat import call
 
 import olsim
 from benchmarks import praat
-from olsim.sim.draws import Dice
+from olsim.sim.run.draws import Dice
 
 VARIATION = {
     "constraints": ["A", "B"],

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 import olsim
 from benchmarks import praat
 from olsim.formats.read import read_dataset
-from olsim.ot.metrical import CONSTRAINTS, metrical_universe
-from olsim.sim.outcome import Outcome
-from olsim.sim.simulator import Simulator
-from olsim.sim.strategies import tableau_scenarios
+from olsim.ot.systems.metrical import CONSTRAINTS, metrical_universe
+from olsim.sim.explore.strategies import tableau_scenarios
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.simulator import Simulator
 from tests import brute_force as bf
 
 # At first "near" is the better parse of o, and it is the wrong one: only "far" fits with y.

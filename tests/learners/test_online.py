@@ -15,9 +15,9 @@ from olsim.ot.bits import members
 from olsim.ot.con import Con
 from olsim.ot.data import Datum
 from olsim.ot.universe import Universe
-from olsim.sim.outcome import Outcome
-from olsim.sim.simulator import Simulator
-from olsim.sim.strategies import erc_scenarios, tableau_scenarios
+from olsim.sim.explore.strategies import erc_scenarios, tableau_scenarios
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.simulator import Simulator
 from tests import brute_force as bf
 
 

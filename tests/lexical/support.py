@@ -14,7 +14,7 @@ from olsim.learners.events.lexical import Began
 from olsim.learners.registry import find_learner
 from olsim.learners.state import State
 from olsim.ot.data import Morpheme
-from olsim.ot.system import shape_of, word
+from olsim.ot.systems.system import shape_of, word
 
 MARKEDNESS = [
     {"ban": "+f"},

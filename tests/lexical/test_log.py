@@ -6,7 +6,7 @@ import pytest
 
 import olsim
 from olsim import OlsimError
-from olsim.log.explain import Cause
+from olsim.study.explain import Cause
 
 CPR_LEXICAL, CPR, ONLINE, SEARCH, ODL, CD, BROIHIER, BCD = range(1, 9)
 

@@ -8,7 +8,7 @@ from olsim.learners.events.lexical import Fitted
 from olsim.learners.events.ranking import Noted
 from olsim.learners.lexical.output_driven import counterexample
 from olsim.ot.erc import ErcTable
-from olsim.ot.join import join
+from olsim.ot.ranking.join import join
 from tests.lexical.support import agrees, languages, learn, total, worlds
 
 LEARNERS = ["cpr-lexical", "cpr", "cpr-online", "cpr-search", "odl"]

@@ -11,8 +11,8 @@ from olsim.ot.con import Con
 from olsim.ot.data import Datum, Mapping, satisfiable
 from olsim.ot.erc import ErcTable
 from olsim.ot.errors import OlsimError
-from olsim.ot.restrictive import Restrictor
-from olsim.ot.typology import subsets, typology
+from olsim.ot.ranking.restrictive import Restrictor
+from olsim.ot.ranking.typology import subsets, typology
 from olsim.ot.universe import Universe
 from tests import brute_force as bf
 

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from olsim.ot.bcd import bcd, best_strata
 from olsim.ot.bits import mask_of, members
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import r_measure, s_measure
-from olsim.ot.max_r import max_r
-from olsim.ot.ranking import Stage, entails, minimal_conflict, rank, unbiased
-from olsim.sim.scenario import Scenario
+from olsim.ot.ranking.bcd import bcd, best_strata
+from olsim.ot.ranking.max_r import max_r
+from olsim.ot.ranking.rcd import Stage, entails, minimal_conflict, rank, unbiased
+from olsim.scenario import Scenario
 from tests import brute_force as bf
 
 BIASES = {"rcd": lambda con: unbiased, "bcd": bcd, "max-r": max_r}

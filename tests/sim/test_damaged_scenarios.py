@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from olsim import OlsimError, Scenario, bundled
-from olsim.sim.plan import plan_run, plan_sweep
-from olsim.sim.simulator import Simulator
+from olsim.sim.run.simulator import Simulator
+from olsim.sim.sweep.plan import plan_run, plan_sweep
 
 NAMES = ["losing-track", "complementary-distribution", "pbs-voicing", "stress-length", "pater-wlw"]
 DOCUMENTS = [tomllib.loads(bundled.scenarios()[name].read_text("utf-8")) for name in NAMES]

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
-from olsim.sim import chain
-from olsim.sim.explorer import explore
-from olsim.sim.outcome import Outcome
-from olsim.sim.simulator import Simulator
-from olsim.sim.strategies import erc_scenarios
+from olsim.sim.explore import chain
+from olsim.sim.explore.explorer import explore
+from olsim.sim.explore.strategies import erc_scenarios
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.simulator import Simulator
 
 RUNS = 3000
 

@@ -13,11 +13,11 @@ from olsim.learners.events.ranking import Chose, Erred, Revised
 from olsim.learners.state import State
 from olsim.log.connection import open_log
 from olsim.log.reader import read_trajectory
-from olsim.sim.draws import Dice, word
-from olsim.sim.outcome import Outcome
-from olsim.sim.schedule import Schedule
-from olsim.sim.simulator import Simulator
-from olsim.sim.speech import Speech
+from olsim.sim.run.draws import Dice, word
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.schedule import Schedule
+from olsim.sim.run.simulator import Simulator
+from olsim.sim.run.speech import Speech
 from tests import brute_force as bf
 
 ABC = {"constraints": list("ABCD"), "ercs": {"a": "WLee", "b": "eWLe", "c": "eeWL"}}

@@ -9,7 +9,7 @@ from olsim.cli.output import show, show_json
 if TYPE_CHECKING:
     from rich.tree import Tree
 
-    from olsim.log.explain import Cause
+    from olsim.study.explain import Cause
 
 
 def command(

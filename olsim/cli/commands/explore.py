@@ -38,7 +38,7 @@ def command(
 ) -> None:
     """Walk every state that a learner can reach, for exact probabilities and traps."""
     from olsim.api.explore import explore
-    from olsim.sim.scenario import Scenario
+    from olsim.scenario import Scenario
 
     keys = scenario_keys(
         settings,

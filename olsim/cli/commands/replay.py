@@ -49,8 +49,8 @@ def _show(trajectory: "Trajectory", at: int) -> None:
 
     from olsim.api.results import Snapshot
     from olsim.cli.timeline import event_lines, show_hierarchy
-    from olsim.log.verdict import verdict
     from olsim.ot.erc import Erc
+    from olsim.study.verdict import verdict
 
     state, step, run, con = (
         Snapshot.of(trajectory, at),

@@ -8,7 +8,7 @@ from olsim.cli.output import note, show, show_json, working
 
 if TYPE_CHECKING:
     from olsim.api.results import Run
-    from olsim.sim.scenario import Scenario
+    from olsim.scenario import Scenario
 
 _NOTES = 5
 
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Run learners on a scenario, show them side by side, and log every event."""
     from olsim.api.run import run
-    from olsim.sim.scenario import Scenario
+    from olsim.scenario import Scenario
 
     keys = scenario_keys(
         settings,
@@ -67,7 +67,7 @@ def _show(scenario: "Scenario", runs: "list[Run]", whole: bool) -> None:
     from olsim.cli.timeline import show_hierarchy, show_timeline
     from olsim.log.connection import open_log
     from olsim.log.reader import read_trajectory
-    from olsim.log.verdict import verdict
+    from olsim.study.verdict import verdict
 
     con = scenario.universe.con
     with open_log(runs[0].db) as log:

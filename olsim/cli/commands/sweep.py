@@ -45,7 +45,7 @@ def command(
     """Run learners over many orders, languages and settings, and compare them."""
     from olsim.api.sweep import sweep
     from olsim.cli.sweep_summary import show_summaries
-    from olsim.sim.scenario import Scenario
+    from olsim.scenario import Scenario
 
     keys = scenario_keys(
         settings,

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from threading import Lock
 
-from olsim.ot.bcd import bcd
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.data import Mapping
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.join import join
-from olsim.ot.ranking import Stage, rank
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.join import join
+from olsim.ot.ranking.rcd import Stage, rank
 
 _ANSWERS_KEPT = 1 << 16
 

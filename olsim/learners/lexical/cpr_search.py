@@ -13,7 +13,7 @@ from olsim.learners.lexical.notebook import Knowledge, Notebook
 from olsim.learners.lexical.output_driven import counterexample
 from olsim.ot.errors import TooLargeError
 from olsim.ot.hierarchy import Hierarchy, r_measure
-from olsim.ot.typology import Language
+from olsim.ot.ranking.typology import Language
 
 MAX_SUPPOSITIONS = 20_000
 _LISTED = 10

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from olsim.learners.lexical.notebook import Notebook
-from olsim.ot.typology import Language, typology
+from olsim.ot.ranking.typology import Language, typology
 from olsim.ot.universe import Universe
 
 

@@ -11,8 +11,8 @@ from olsim.learners.lexical.paradigm import Group, Paradigm, assignments, in_ord
 from olsim.learners.state import State
 from olsim.ot.data import Mapping
 from olsim.ot.erc import Erc
-from olsim.ot.ranking import minimal_conflict
-from olsim.ot.system import System
+from olsim.ot.ranking.rcd import minimal_conflict
+from olsim.ot.systems.system import System
 
 LocalLexica = dict[int, int]
 """For each consistent local lexicon, by its plus features, the rows it needs beyond the store."""

@@ -9,7 +9,7 @@ from olsim.learners.lexical.conditions import conditions_of
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.data import Mapping
-from olsim.ot.system import System
+from olsim.ot.systems.system import System
 
 
 @lru_cache(maxsize=4)

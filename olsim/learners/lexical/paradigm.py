@@ -10,7 +10,7 @@ from olsim.learners.lexicon import Lexicon, Slot
 from olsim.ot.bits import each
 from olsim.ot.data import Mapping, Word
 from olsim.ot.errors import TooLargeError
-from olsim.ot.system import System, shape_of
+from olsim.ot.systems.system import System, shape_of
 
 MAX_CONTRAST_PAIRS = 200_000
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from olsim.log.summary import Summary, wilson
 from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import r_measure
 from olsim.report import probes
@@ -17,6 +16,7 @@ from olsim.report.figures.strata import MAX_CONSTRAINTS, name_style, sampling_re
 from olsim.report.probes import Curve
 from olsim.report.sampling import evenly
 from olsim.report.sweep import Sweep
+from olsim.study.summary import Summary, wilson
 
 _SIZE, _POINTS, _MARKED = (3.0, 2.1), 200, 30
 

@@ -5,13 +5,13 @@ from graphlib import CycleError
 from itertools import pairwise
 from typing import Any
 
-from olsim.ot.basis import skeletal_basis
 from olsim.ot.bits import mask_of, members
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import TooLargeError
 from olsim.ot.hierarchy import Hierarchy, levels
-from olsim.ot.ranking import consistent, rank
+from olsim.ot.ranking.basis import skeletal_basis
+from olsim.ot.ranking.rcd import consistent, rank
 from olsim.report.comparison import Trace
 from olsim.report.figures import canvas, layered
 from olsim.report.figures.canvas import ALARM, FAINT, GREY, INK, Figure

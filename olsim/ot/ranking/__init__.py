@@ -1,0 +1,1 @@
+"""From ERCs to hierarchies: RCD and its biases, bases, the join and typology."""

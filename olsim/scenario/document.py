@@ -1,0 +1,163 @@
+"""From a name, a file or data in memory to one document that needs no other file."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from olsim import bundled
+from olsim.formats.read import read_dataset, read_languages, read_word_table
+from olsim.formats.text import read_text
+from olsim.ot.dataset import Dataset
+from olsim.ot.errors import OlsimError, unknown
+from olsim.scenario.section import Section
+
+Document = dict[str, Any]
+
+MAX_SCENARIO_BYTES = 100_000_000
+
+
+def open_document(source: object, overrides: Mapping[str, Any]) -> tuple[str, Section]:
+    """A scenario's name and its contents, with the files that it names read into it."""
+    name, folder = "scenario", Path()
+    if isinstance(source, Mapping):
+        top = Section(source, name)
+    elif not isinstance(source, str | PathLike):
+        top = Section({"data": source}, name := "data")
+    elif (path := _locate(source)).suffix.lower() == ".toml":
+        name, folder, top = path.stem, path.parent, _read_toml(path, str(source))
+    else:
+        name, top = path.name, Section({"data": path}, str(source))
+    top = override(top, overrides)
+    return name, replace(top, table=_inline(top, folder))
+
+
+def override(top: Section, overrides: Mapping[str, Any]) -> Section:
+    """Set keys. "speakers.adult.noise" reaches a speaker by its name or its number."""
+    table = dict(top.table)
+    for key, value in overrides.items():
+        first, *rest = key.split(".")
+        if first in ("target", "language") and not {"target", "language"} <= overrides.keys():
+            table.pop("language" if first == "target" else "target", None)
+        table[first] = _set(deepcopy(table.get(first, {})), rest, value, key) if rest else value
+    changed = top.overridden | {key.split(".")[0] for key in overrides}
+    return replace(top, table=table, overridden=changed)
+
+
+def _set(node: Any, path: list[str], value: object, key: str) -> Any:
+    if not path:
+        return value
+    if isinstance(node, dict):
+        node[path[0]] = _set(node.get(path[0], {}), path[1:], value, key)
+    elif isinstance(node, list) and all(isinstance(item, dict) for item in node):
+        places = {str(i + 1): i for i in range(len(node))}
+        places |= {str(item["name"]): i for i, item in enumerate(node) if "name" in item}
+        if path[0] not in places:
+            raise OlsimError(f"{key}: {unknown('name', path[0], places)}")
+        _set(node[places[path[0]]], path[1:], value, key)
+    else:
+        raise OlsimError(f"{key}: there is no table in which to set '{path[0]}'")
+    return node
+
+
+def _locate(source: str | PathLike[str]) -> Path:
+    path, known = Path(source), bundled.scenarios()
+    for candidate in (path, Path(f"{path}.toml"), known.get(str(source))):
+        if candidate and candidate.is_file():
+            return candidate
+    if path.is_dir():
+        raise OlsimError(f"{source} is a folder; give a file")
+    if path.suffix or len(path.parts) > 1:
+        raise OlsimError(f"{source}: no such file")
+    raise OlsimError(unknown("scenario", str(source), known))
+
+
+def _read_toml(path: Path, shown: str) -> Section:
+    if path.stat().st_size > MAX_SCENARIO_BYTES:
+        raise OlsimError(f"{shown}: a scenario may have at most {MAX_SCENARIO_BYTES:,} bytes")
+    text = "\n".join(re.split(r"\r\n?|\n", read_text(path)))
+    try:
+        return Section(tomllib.loads(text), shown, text)
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        typed = (text.split("\n")[int(line[1]) - 1] if line else text.strip().split("\n")[-1])[:200]
+        raise OlsimError(f"{shown}: not valid TOML: {error}\n  {typed}") from None
+    except RecursionError:
+        raise OlsimError(f"{shown}: not valid TOML: brackets are nested too deeply") from None
+
+
+def _inline(top: Section, folder: Path) -> Document:
+    document = dict(top.table)
+
+    def path(key: str) -> Path | None:
+        """Files that a scenario names are beside it. Those given as options are not."""
+        value = document.pop(key, None)
+        if value is None or isinstance(value, PathLike):
+            return None if value is None else Path(value)
+        return (Path() if key in top.overridden else folder) / str(top.get(key, str))
+
+    def names_file(key: str) -> bool:
+        return isinstance(document.get(key), str | PathLike)
+
+    if names_file("system"):
+        with top.at("system"):
+            named = document["system"]
+            beside = folder / named
+            lender = _read_toml(beside if beside.is_file() else _locate(named), str(named))
+        document["system"] = lender.get("system", dict[str, Any])
+    if names_file("languages") and (file := path("languages")):
+        document["languages"] = read_languages(file)
+    if names_file("words") and (file := path("words")):
+        document["words"] = read_word_table(file, sheet=document.pop("sheet", None))
+    if "data" in document:
+        for key in ("constraints", "system", "generator", "tableaux"):
+            if key in document:
+                raise top.error(f"give either 'data' or '{key}', not both", key)
+        dataset = read_dataset(
+            path("data") if names_file("data") else document.pop("data"),
+            sheet=top.get("sheet", str, None),
+            apriori=path("apriori"),
+            distribution=path("distribution"),
+        )
+        document.pop("sheet", None)
+        described = describe(dataset)
+        if "initial" in document:
+            described.pop("values", None)
+        document = described | document | {"fixed": [*described["fixed"], *top.strings("fixed")]}
+    for key in ("sheet", "apriori", "distribution"):
+        if key in document:
+            raise top.error("this goes with a data file only", key)
+    return document
+
+
+def describe(dataset: Dataset) -> Document:
+    """The scenario keys that stand for a dataset."""
+    con = dataset.con
+    document: Document = {
+        "constraints": list(con.names),
+        "faithfulness": con.named(con.faithfulness),
+        "fixed": [[con.named(erc.w), con.named(erc.l)] for erc in con.fixed],
+        "notes": list(dataset.notes),
+        "ercs": {},
+        "tableaux": [],
+    }
+    if dataset.values is not None:
+        document["values"] = dict(zip(con.names, dataset.values, strict=True))
+    for tableau, observed in zip(dataset.tableaux, dataset.observed, strict=True):
+        if tableau.bare:
+            winner, loser = tableau.violations
+            document["ercs"][tableau.input] = "".join(["eWL"[x] for x in (loser - winner).tolist()])
+            continue
+        entry: Document = {
+            "input": tableau.input,
+            "candidates": dict(zip(tableau.candidates, tableau.violations.tolist(), strict=True)),
+            "frequencies": {form: float(frequency) for form, frequency in observed.items()},
+        }
+        if tableau.overt != tableau.candidates:
+            entry["overt"] = dict(zip(tableau.candidates, tableau.overt, strict=True))
+        document["tableaux"].append(entry)
+    return document

@@ -1,0 +1,167 @@
+"""The languages that a scenario's speakers can have, and the data that each gives."""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from olsim.ot.bits import each, lowest
+from olsim.ot.data import Datum, Mapping, Word
+from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.ranking.typology import Language, typology
+from olsim.ot.systems.system import System, shape_of
+from olsim.ot.universe import Universe, Winners
+from olsim.scenario.section import Section
+from olsim.scenario.universe import Weighted, read_ercs, read_observed
+from olsim.scenario.words import read_words
+
+Says = Literal["mappings", "phonotactics", "words"]
+
+
+class Corpus(NamedTuple):
+    data: Weighted
+    target: Winners | None = None
+    """The whole mapping that gave the data, if one did."""
+
+
+class Languages:
+    def __init__(self, top: Section, universe: Universe) -> None:
+        self.top, self.universe = top, universe
+        self._corpora: dict[object, Corpus] = {}
+
+    @cached_property
+    def typology(self) -> list[Language]:
+        if not self.universe.tableaux:
+            raise self.top.error("a typology needs tableaux or a system, and bare ERCs have none")
+        return typology(self.universe)
+
+    def names(self) -> list[str]:
+        """Those of the scenario's own table of languages, or else the typology's numbers."""
+        if "languages" in self.top:
+            return list(self.top.section("languages").table)
+        return [str(number + 1) for number in range(len(self.typology))]
+
+    def corpus(self, owner: Section, says: Says | None, *, lexical: bool) -> Corpus:
+        """The data for the target or language that `owner` names, or else the listed data."""
+        if "target" in owner and "language" in owner:
+            raise owner.error("give either 'target' or 'language', not both", "language")
+        target, language = owner.get("target", str, None), owner.get("language", str | int, None)
+        if says is None and (lexical or "words" in self.top):
+            says = "words"
+        elif says is None and "overt" in self.top and (target, language) != (None, None):
+            says = "phonotactics"
+        key = target, language, says
+        if key not in self._corpora:
+            if target is not None:
+                with owner.at("target"):
+                    corpus = self._of_ranking(self.universe.con.parse_hierarchy(target), says)
+            elif language is not None:
+                with owner.at("language"):
+                    corpus = self._of_language(str(language), says)
+            else:
+                with owner.at():
+                    corpus = Corpus(self._recast(self.listed, says))
+            self._corpora[key] = corpus
+        return self._corpora[key]
+
+    @cached_property
+    def listed(self) -> Weighted:
+        """The data that the scenario spells out."""
+        top = self.top
+        data = read_ercs(top, self.universe.con) + read_observed(top, self.universe)
+        with top.at("overt"):
+            data += [(self.own_input(form), 1.0) for form in dict.fromkeys(top.strings("overt"))]
+        if "words" in top:
+            given = top.get("words", dict[str, str | list[str]] | list[tuple[str, str]])
+            if isinstance(given, dict):
+                given = [(n, o) for n in given for o in top.section("words").strings(n)]
+            with top.at("words"):
+                data += [(self.spoken(word), 1.0) for word in read_words(given, self._system)]
+        return data
+
+    def own_input(self, form: str) -> Datum:
+        """A bare overt form, taken as its own input."""
+        known = self.universe.own_inputs
+        if form not in known:
+            raise OlsimError(
+                f"no input is spelled like this output: {unknown('form', form, known)}"
+            )
+        return Datum.of(known[form], form, form)
+
+    def spoken(self, word: Word) -> Datum:
+        identity = self._system.mapping(shape_of(word.morphemes), word.output, word.output)
+        assert identity, "a word's output is one of Gen's"
+        return Datum(word.label, (identity,), word=word)
+
+    @property
+    def _system(self) -> System:
+        if self.universe.system is None:
+            raise OlsimError("words need a [system] that declares their features and morphemes")
+        return self.universe.system
+
+    def _of_language(self, name: str, says: Says | None) -> Corpus:
+        names = self.names()
+        name = name if name in names else name.removeprefix("L")
+        if name not in names and "languages" not in self.top:
+            raise OlsimError(f"the typology's languages are numbered from 1 to {len(names)}")
+        if name not in names:
+            raise OlsimError(unknown("language", name, names))
+        if "languages" not in self.top:
+            return self._of_winners(self.typology[int(name) - 1].winners, says)
+        tableaux = {tableau.input: tableau for tableau in self.universe.tableaux}
+        data = []
+        for input, form in self.top.section("languages").get(name, dict[str, str]).items():
+            if input not in tableaux:
+                raise OlsimError(f"language {name}: {unknown('input', input, tableaux)}")
+            data.append((Datum.of(tableaux[input], form), 1.0))
+        return Corpus(self._recast(data, says))
+
+    def _of_ranking(self, ranking: Hierarchy, says: Says | None) -> Corpus:
+        con, winners = self.universe.con, self.universe.winners(ranking)
+        for erc in con.fixed:
+            if not erc.holds(ranking):
+                raise OlsimError(f"it must respect the fixed ranking {con.show_erc(erc)}")
+        for tableau, best in zip(self.universe.tableaux, winners, strict=True):
+            if rivals := best & ~tableau.twins(lowest(best)):
+                names = [tableau.candidates[lowest(x)] for x in (best, rivals)]
+                raise OlsimError(
+                    f"it does not decide between {names[0]} and {names[1]} for {tableau.label}; "
+                    "rank more of the constraints"
+                )
+        ercs = [(_oriented(datum, ranking), 1.0) for datum, _ in read_ercs(self.top, con)]
+        corpus = self._of_winners(winners, says)
+        return corpus._replace(data=ercs + corpus.data)
+
+    def _of_winners(self, winners: Winners, says: Says | None) -> Corpus:
+        if says == "words":
+            return Corpus([(self.spoken(w), 1.0) for w in self._system.paradigm(winners)], winners)
+        data = [
+            (Datum.of(tableau, form), 1.0)
+            for tableau, best in zip(self.universe.tableaux, winners, strict=True)
+            for form in dict.fromkeys(tableau.overt[candidate] for candidate in each(best))
+        ]
+        return Corpus(self._recast(data, says), winners)
+
+    def _recast(self, data: Weighted, says: Says | None) -> Weighted:
+        if says == "words" and self._system and not any(datum.word for datum, _ in data):
+            raise OlsimError(
+                "there are no words to learn; give 'words', a 'target' or a 'language'"
+            )
+        if says != "phonotactics":
+            return data
+        forms: dict[str, float] = {}
+        for datum, frequency in data:
+            tableau, winner = datum.readings[0]
+            if tableau.bare:
+                raise OlsimError("bare ERCs have no outputs to take as inputs")
+            forms[tableau.overt[winner]] = forms.get(tableau.overt[winner], 0) + frequency
+        return [(self.own_input(form), frequency) for form, frequency in forms.items()]
+
+
+def _oriented(datum: Datum, ranking: Hierarchy) -> Datum:
+    """A bare ERC, or its reverse: whichever the ranking makes true."""
+    reverse = Mapping(datum.readings[0].tableau, 1)
+    if any(not reading.rivals(ranking, pooled=False) for reading in datum.readings):
+        return datum
+    if reverse.rivals(ranking, pooled=False):
+        raise OlsimError(f"it does not decide the ERC {datum.label}; rank more of the constraints")
+    return Datum(reverse.pair(0), (reverse,))

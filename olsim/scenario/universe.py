@@ -1,0 +1,118 @@
+"""The keys of a scenario that give its constraints, its tableaux and the data listed with them."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from olsim.ot.con import Con
+from olsim.ot.data import Datum
+from olsim.ot.errors import OlsimError
+from olsim.ot.systems.metrical import metrical_universe
+from olsim.ot.tableau import MAX_VIOLATIONS, Tableau, slashed
+from olsim.ot.universe import Universe
+from olsim.scenario.section import Amount, Section
+from olsim.scenario.system import read_system
+
+UNIVERSE_KEYS = ("constraints", "system", "generator", "faithfulness", "fixed", "tableaux")
+
+Weighted = list[tuple[Datum, float]]
+
+
+def read_universe(top: Section) -> Universe:
+    given = [key for key in ("constraints", "system", "generator") if key in top]
+    if len(given) != 1:
+        raise top.error("give exactly one of: constraints, system, data, generator")
+    if "constraints" in top:
+        with top.at("constraints"):
+            con = Con.of(top.get("constraints", list[str]))
+        universe = Universe(con, _tableaux(top, con))
+    elif "tableaux" in top:
+        raise top.error(f"a {given[0]} makes its own tableaux", "tableaux")
+    elif "system" in top:
+        con, system = read_system(top.section("system"))
+        universe = Universe(con, system.tableaux, system)
+    else:
+        top.get("generator", Literal["metrical"])
+        universe = metrical_universe()
+    return replace(universe, con=_fixed(top, _faithfulness(top, universe.con)))
+
+
+def read_ercs(top: Section, con: Con) -> Weighted:
+    section, data = top.section("ercs"), []
+    for label in section.table:
+        with section.at(label):
+            if not (readings := list(map(con.parse_erc, section.strings(label)))):
+                raise OlsimError("give an ERC, or a list of alternatives")
+            data.append((Datum.of_ercs(label, readings, len(con)), 1.0))
+    return data
+
+
+def read_observed(top: Section, universe: Universe) -> Weighted:
+    data = []
+    for entry, tableau in zip(top.sections("tableaux"), universe.tableaux, strict=False):
+        if "winner" in entry and "frequencies" in entry:
+            raise entry.error("give either 'winner' or 'frequencies', not both", "winner")
+        heard = entry.get("frequencies", dict[str, Amount], {})
+        heard |= dict.fromkeys(entry.strings("winner"), 1.0)
+        with entry.at("winner" if "winner" in entry else "frequencies"):
+            found = [(Datum.of(tableau, form), frequency) for form, frequency in heard.items()]
+        data += [(datum, frequency) for datum, frequency in found if frequency]
+    return data
+
+
+def _faithfulness(top: Section, con: Con) -> Con:
+    if "faithfulness" not in top:
+        return con
+    mask = 0
+    with top.at("faithfulness"):
+        for text in top.strings("faithfulness"):
+            if text in con.names:
+                mask |= 1 << con.index(text)
+            elif text.strip() not in ("", "none"):
+                mask |= sum(con.parse_strata(text))
+    return replace(con, faithfulness=mask)
+
+
+def _fixed(top: Section, con: Con) -> Con:
+    """Each is a text such as "A >> B >> C", or a list of strata."""
+    rankings = top.get("fixed", str | list[str | list[list[str]]], [])
+    with top.at("fixed"):
+        for ranking in [rankings] if isinstance(rankings, str) else rankings:
+            strata = (
+                con.parse_strata(ranking) if isinstance(ranking, str) else map(con.mask, ranking)
+            )
+            before, con = con, con.fixing(strata)
+            if con == before:
+                raise OlsimError(f"'{ranking}' ranks nothing; write it like 'A >> B'")
+    return con
+
+
+def _tableaux(top: Section, con: Con) -> tuple[Tableau, ...]:
+    tableaux: dict[str, Tableau] = {}
+    for entry in top.sections("tableaux"):
+        entry.only("input", "candidates", "winner", "frequencies", "overt")
+        input, candidates = entry.get("input", str), entry.section("candidates")
+        if input in tableaux:
+            raise entry.error(f"{slashed(input)} already has a tableau", "input")
+        if not candidates.table:
+            raise entry.error(f"{slashed(input)} has no candidates")
+        marks = np.array([_violations(candidates, name, con) for name in candidates.table])
+        if marks.min() < 0 or marks.max() > MAX_VIOLATIONS:
+            raise candidates.error(f"violations must be between 0 and {MAX_VIOLATIONS:,}")
+        overt = entry.section("overt").only(*candidates.table)
+        heard = [overt.get(name, str, name) for name in candidates.table]
+        tableaux[input] = Tableau(input, list(candidates.table), marks, heard)
+    return tuple(tableaux.values())
+
+
+def _violations(candidates: Section, name: str, con: Con) -> list[int]:
+    """A count for each constraint in order, or a table of the counts that are not zero."""
+    marks: Any = candidates.get(name, list[int] | dict[str, int])
+    if isinstance(marks, dict):
+        with candidates.at(name):
+            con.mask(marks)
+        return [marks.get(constraint, 0) for constraint in con.names]
+    if len(marks) != len(con):
+        raise candidates.error(f"{len(marks)} violations for {len(con)} constraints", name)
+    return list(marks)

@@ -1,0 +1,1 @@
+"""Runs: who speaks when, what the learner makes of it, and when it ends."""

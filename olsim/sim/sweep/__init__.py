@@ -1,0 +1,1 @@
+"""Many runs: a plan, its batches, and the workers that do them."""

@@ -1,0 +1,135 @@
+"""An experiment: which runs to do, as plain data that a log can hold and a worker can receive."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from olsim.learners.base import Learner
+from olsim.learners.registry import find_learner
+from olsim.ot.errors import OlsimError, TooLargeError
+from olsim.scenario import Scenario
+from olsim.scenario.condition import Condition
+
+MAX_RUNS = 100_000_000
+MAX_CONDITIONS = 100_000
+
+LearnerSpec = str | type[Learner]
+
+
+class Cell(NamedTuple):
+    """One learner with some of the scenario's keys changed, and the indices of its runs."""
+
+    learner: str
+    parameters: dict[str, Any]
+    first: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Literal["run", "sweep"]
+    scenario: Scenario
+    classes: Mapping[str, type[Learner]]
+    cells: tuple[Cell, ...]
+    summary_only: bool = False
+
+    @property
+    def runs(self) -> int:
+        return sum(cell.size for cell in self.cells)
+
+    @cached_property
+    def document(self) -> bytes:
+        try:
+            return msgspec.json.encode(self.scenario.document)
+        except TypeError as error:
+            raise OlsimError(f"a scenario may hold only plain data: {error}") from None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two plans that ask for the same runs."""
+        rest = msgspec.json.encode([self.kind, self.cells, self.summary_only], order="sorted")
+        return sha256(self.document + rest).hexdigest()
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        """One for each cell."""
+        return [
+            self.scenario.vary(cell.parameters).condition(cell.learner, self.classes[cell.learner])
+            for cell in self.cells
+        ]
+
+
+def plan_run(scenario: Scenario, learners: Sequence[LearnerSpec], index: int = 0) -> Plan:
+    """One run of each learner, all hearing the same data."""
+    if not 0 <= index < 1 << 62:
+        raise OlsimError("a run's index counts from 0")
+    classes = _classes(scenario, learners)
+    order = {"order": scenario.order(any(learner.gradual for learner in classes.values()))}
+    cells = tuple(Cell(name, order, index, 1) for name in classes)
+    return _checked(Plan("run", scenario, classes, cells))
+
+
+def plan_sweep(
+    scenario: Scenario,
+    learners: Sequence[LearnerSpec],
+    orders: int | str | None,
+    vary: Mapping[str, Sequence[Any]],
+    *,
+    summary_only: bool,
+) -> Plan:
+    """Every learner, with every combination of the varied keys, in the same orders."""
+    classes, section = _classes(scenario, learners), scenario.top.section("sweep")
+    axes = {key: section.get(key, list[Any]) for key in section.table if key != "orders"}
+    axes |= {key: list(values) for key, values in vary.items()}
+    if axes.get("language") == ["all"]:
+        axes["language"] = scenario.languages.names()
+    if orders is None:
+        orders = section.get("orders", int | str, 1 if "language" in axes else 1000)
+    if orders != "all" and not (str(orders).isdecimal() and int(orders) > 0):
+        raise OlsimError(f"orders must be a number above 0, or 'all', not '{orders}'")
+    size = len(classes)
+    for key, values in axes.items():
+        if not values:
+            raise OlsimError(f"give one or more values of '{key}' to vary")
+        if (size := size * len(values)) > MAX_CONDITIONS:
+            raise TooLargeError(f"a sweep may have at most {MAX_CONDITIONS:,} conditions")
+
+    gradual = any(learner.gradual for learner in classes.values())
+    cells = []
+    for (name, learner), values in product(classes.items(), product(*axes.values())):
+        parameters = dict(zip(axes, values, strict=True))
+        varied = scenario.vary(parameters)
+        if orders == "all":
+            order, count = "permuted", varied.community(lexical=learner.lexical).permutations
+        else:
+            order, count = varied.order(gradual), int(orders)
+            order = "shuffled" if order == "listed" and "order" not in axes else order
+        cells.append(Cell(name, parameters | {"order": order}, 0, count))
+    return _checked(Plan("sweep", scenario, classes, tuple(cells), summary_only))
+
+
+def _checked(plan: Plan) -> Plan:
+    """Raise every complaint now, before a log is touched."""
+    if plan.runs > MAX_RUNS:
+        raise TooLargeError(
+            f"that is over {MAX_RUNS:,} runs, the limit of a sweep; sample the orders with "
+            "--orders N, or get exact answers from olsim explore"
+        )
+    _ = plan.conditions, plan.document
+    return plan
+
+
+def named_learner(spec: LearnerSpec) -> tuple[str, type[Learner]]:
+    if isinstance(spec, str):
+        return spec, find_learner(spec)
+    return f"{spec.__module__}:{spec.__qualname__}", spec
+
+
+def _classes(scenario: Scenario, learners: Sequence[LearnerSpec]) -> dict[str, type[Learner]]:
+    given = [learners] if isinstance(learners, str | type) else learners
+    return dict(map(named_learner, given or scenario.learners))

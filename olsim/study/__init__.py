@@ -1,0 +1,1 @@
+"""What is concluded from a log: measures, comparisons, verdicts and explanations."""
