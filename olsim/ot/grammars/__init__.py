@@ -1,0 +1,1 @@
+"""What gives outputs: strata, ranking values or weights."""

@@ -1,0 +1,53 @@
+"""Several tableaux as one matrix, so that a grammar can evaluate them all at once."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from olsim.ot.bits import members
+from olsim.ot.grammars.eliminations import Eliminations
+from olsim.ot.tableau import Tableau
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+EVALUATIONS = 100_000
+_EVALUATIONS_PER_ELIMINATION = 5
+"""Integrating is worth its cost up to one elimination for this many sampled evaluations."""
+
+
+class Stack:
+    """The candidates of some tableaux, a row for each, in order.
+
+    A distribution that cannot be worked out exactly is estimated from this many `evaluations`.
+    """
+
+    def __init__(self, tableaux: Iterable[Tableau], evaluations: int = EVALUATIONS) -> None:
+        self.tableaux = tuple(tableaux)
+        self.evaluations = evaluations
+        self.sizes: Ints = np.array([len(tableau.candidates) for tableau in self.tableaux])
+        self.starts: Ints = self.sizes.cumsum() - self.sizes
+
+    def __len__(self) -> int:
+        return int(self.sizes.sum())
+
+    @cached_property
+    def violations(self) -> Floats:
+        return np.concatenate([tableau.violations for tableau in self.tableaux], dtype=np.float64)
+
+    @cached_property
+    def contenders(self) -> list[Ints]:
+        """For each tableau, the rows that some ranking lets win."""
+        placed = zip(self.tableaux, self.starts, strict=True)
+        return [start + np.array(members(tableau.contenders)) for tableau, start in placed]
+
+    @cached_property
+    def eliminations(self) -> Eliminations | None:
+        """None if there are too many to be worth integrating over."""
+        return Eliminations.of(self.tableaux, self.evaluations // _EVALUATIONS_PER_ELIMINATION)
+
+    def split(self, rows: Floats) -> list[Floats]:
+        """A number for each row, as an array for each tableau."""
+        return np.split(rows, self.starts[1:])
