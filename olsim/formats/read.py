@@ -50,7 +50,7 @@ def read_dataset(
     if distribution is not None:
         dataset = praat.read_distribution(_scanner(distribution), dataset)
     if apriori is not None:
-        con = read_apriori(_table(apriori, None), dataset.con, abbreviations)
+        con = read_apriori(open_table(apriori, None, notes), dataset.con, abbreviations)
         dataset = replace(dataset, con=con)
     return replace(dataset, notes=(*notes, *dataset.notes))
 
@@ -61,7 +61,7 @@ def read_word_table(path: StrPath, *, sheet: str | None = None) -> list[list[str
     The output is in the column with such a heading, or else the last. The other columns name
     morphemes, but for those headed as notes.
     """
-    table = _table(path, sheet)
+    table = open_table(path, sheet, [])
     if not (rows := table.rows):
         raise OlsimError(f"{table.name} is empty")
     headings = [""] * len(rows[0].cells)
@@ -85,7 +85,8 @@ def read_word_table(path: StrPath, *, sheet: str | None = None) -> list[list[str
 
 def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
     """For each language, each input's overt form, from a table with those three columns."""
-    headed = Headed.of(table := _table(path, None))
+    table = open_table(path, None, [])
+    headed = Headed.of(table)
     columns = [c for c in headed.columns if not _NOTES.fullmatch(headed.header.cells[c])]
     if len(columns) != 3:
         raise OlsimError(f"{table.place(headed.header)}: expected language, input and overt form")
@@ -106,6 +107,16 @@ def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
     return languages
 
 
+def open_table(source: object, sheet: str | None, notes: list[str]) -> Table:
+    """The cells of a file, of rows or of a data frame. What was assumed is added to `notes`."""
+    if not isinstance(source, str | PathLike):
+        return memory_table(source)
+    content = _open(source, sheet, lambda table: len(table.rows[0].cells) > 1, notes)
+    if not isinstance(content, Table):
+        raise OlsimError(f"{source} is a Praat {content.kind}; expected a table")
+    return content
+
+
 def _open(
     path: StrPath, sheet: str | None, fits: Callable[[Table], bool], notes: list[str]
 ) -> Table | praat.Scanner:
@@ -118,13 +129,6 @@ def _open(
         raise OlsimError(f"{name} is a binary Praat file; in Praat, use 'Save as text file'")
     text = decode(data, name)
     return praat.Scanner(text, name) if praat.is_praat(text) else text_table(text, name)
-
-
-def _table(path: StrPath, sheet: str | None) -> Table:
-    content = _open(path, sheet, lambda table: len(table.rows[0].cells) > 1, [])
-    if not isinstance(content, Table):
-        raise OlsimError(f"{path} is a Praat {content.kind}; expected a table")
-    return content
 
 
 def _choose(

@@ -1,0 +1,117 @@
+"""Reading a plain list of words, each with a count or not."""
+
+import re
+from os import PathLike
+
+from olsim.formats.cells import COMMENT, decimal_mark, frequency, is_count
+from olsim.formats.header import role
+from olsim.formats.read import open_table
+from olsim.formats.table import Row, Table
+from olsim.formats.transcriptions import GLOSS_HEADING, is_gloss, transcription
+from olsim.ot.errors import OlsimError
+from olsim.ot.paradigm_table import uncut
+
+_TITLE_ROWS = 10
+_WORD_HEADING = re.compile(r"(?i)words?|forms?|ipa|transcriptions?|pronunciations?|outputs?")
+_NUMBERING = re.compile(r"(?i)|id|#|no\.|nr\.?|rank|row")
+_SPACED_COUNT = re.compile(r"(?P<before>[\d.]+) +(?P<word>.+)|(?P<form>.+?) +(?P<after>[\d.]+)")
+
+
+def read_word_list(
+    source: object, *, sheet: str | None = None, notes: list[str] | None = None
+) -> dict[str, float]:
+    """Each word and its count, in the order of the file. A word that comes twice counts twice.
+
+    The source is a file, a list of words, rows, or a data frame. What was assumed in reading it
+    is added to `notes`.
+    """
+    if isinstance(source, list | tuple):
+        source = [[item] if isinstance(item, str | PathLike) else item for item in source]
+    table = _with_counts_apart(open_table(source, sheet, [] if notes is None else notes))
+    headings, rows = _split(table)
+    words, counts = _columns(table, headings, rows)
+    decimal = None if counts is None else decimal_mark([row.cells[counts] for row in rows])
+    found: dict[str, float] = {}
+    for row in rows:
+        try:
+            word = uncut(transcription(row.cells[words]).word)
+            tokens = 1.0 if counts is None else _count(row.cells[counts], word, decimal)
+        except ValueError as error:
+            raise OlsimError(f"{table.place(row)}: {error}") from None
+        if word:
+            found[word] = found.get(word, 0.0) + tokens
+    if not found:
+        raise OlsimError(f"{table.name} has no words")
+    return found
+
+
+def _count(cell: str, word: str, decimal: str | None) -> float:
+    if word and not cell:
+        raise ValueError(f"'{word}' has no count, though other words have")
+    return frequency(cell, decimal)
+
+
+def _with_counts_apart(table: Table) -> Table:
+    """Give a column of their own to counts that only spaces set apart, as `uniq -c` writes."""
+    if not table.rows or len(table.rows[0].cells) > 1:
+        return table
+    matches = [_SPACED_COUNT.fullmatch(row.cells[0]) for row in table.rows]
+    if 2 * sum(map(bool, matches)) <= len(matches):
+        return table
+    numbered = []
+    for row, match in zip(table.rows, matches, strict=True):
+        if match:
+            cells = [match["word"] or match["form"], match["before"] or match["after"]]
+        else:
+            cells = row.cells[0].rsplit(maxsplit=1)
+        numbered.append((row.number, cells))
+    return Table.of(table.name, numbered)
+
+
+def _split(table: Table) -> tuple[tuple[str, ...], list[Row]]:
+    """The headings, which are blank if there are none, and the rows below them."""
+    rows = [row for row in table.rows if not COMMENT.match(next(filter(None, row.cells)))]
+    if not rows:
+        raise OlsimError(f"{table.name} is empty")
+    for i, row in enumerate(rows[:_TITLE_ROWS]):
+        counted = any(len(cell) > 1 and role(cell) == "frequency" for cell in row.cells[1:])
+        # Further down, "form" is more likely a word than a heading.
+        below_titles = all(re.search(r"[A-Z ]", title.cells[0]) for title in rows[:i])
+        if below_titles and (counted or any(map(_WORD_HEADING.fullmatch, row.cells))):
+            return row.cells, rows[i + 1 :]
+    return ("",) * len(rows[0].cells), rows
+
+
+def _columns(table: Table, headings: tuple[str, ...], rows: list[Row]) -> tuple[int, int | None]:
+    """The column of words, and that of counts if there is one."""
+    numeric = []
+    textual = []
+    for column, heading in enumerate(headings):
+        cells = [row.cells[column] for row in rows if row.cells[column]]
+        if not cells or GLOSS_HEADING.fullmatch(heading) or all(map(is_gloss, cells)):
+            continue
+        if role(heading) == "frequency" or 2 * sum(map(is_count, cells)) > len(cells):
+            if not (_NUMBERING.fullmatch(heading) and _numbers_rows(cells)):
+                numeric.append(column)
+        else:
+            textual.append(column)
+    if not textual:
+        raise OlsimError(f"{table.name} has no words")
+    # Beside a column headed IPA, one headed Word holds the spelling.
+    headed = [c for c in textual if _WORD_HEADING.fullmatch(headings[c])]
+    words = (
+        [c for c in headed if not headings[c].casefold().startswith("word")] or headed or textual
+    )
+    counts = [c for c in numeric if role(headings[c]) == "frequency"] or numeric
+    if len(words) > 1:
+        raise OlsimError(f"{table.name} has several columns of text; head the words' column Word")
+    if len(counts) > 1:
+        raise OlsimError(f"{table.name} has several columns of numbers; head one of them Count")
+    return words[0], next(iter(counts), None)
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    """Whether the cells count up from 0 or 1, as the row numbers that R and pandas write."""
+    numbers = [cell.rstrip(".") for cell in cells]
+    runs = ([str(n) for n in range(first, first + len(cells))] for first in (0, 1))
+    return len(cells) > 2 and numbers in runs
