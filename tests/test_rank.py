@@ -198,7 +198,8 @@ def test_every_public_file_loads(public_data):
     paths = [path for path in public_data.glob("*.*") if not others.search(path.name)]
     assert len(paths) >= 17
     for path in [*paths, public_data / "stress" / "tableaux.csv"]:
-        assert read_dataset(path).tableaux, path
+        dataset = read_dataset(path)
+        assert dataset.tableaux or dataset.ercs, path
     apriori = public_data / "hayes_Tiny_apriori.txt"
     con = read_dataset(public_data / "hayes_Tiny.xls", apriori=apriori).con
     assert list(map(con.show_erc, con.fixed)) == ["*No Onset >> Max(t)"]

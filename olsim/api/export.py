@@ -60,12 +60,12 @@ def export(
     if view is not None or to == "parquet":
         raise OlsimError("views and Parquet are for a log: olsim export --view runs -o runs.csv")
     dataset, grammar = subject(source, algorithm, hierarchy, run, db, keys)
-    if all(tableau.bare for tableau in dataset.tableaux):
+    if not dataset.tableaux:
         to = {"csv": "ercs", "latex": "comparative"}.get(to, to)
     notes = list(dataset.notes)
     keeps_values = to == "praat" and dataset.values and not (grammar or algorithm)
     if to in ("otsoft", "csv", "pairs") or keeps_values:
-        text = _data_text(dataset, to)
+        text = _data_text(write.as_tableaux(dataset), to)
     else:
         ranking = analyse(dataset, grammar, algorithm, seed, most_frequent)
         text, notes = _grammar_text(ranking, to), [*ranking.notes, *_origin(ranking, to)]
@@ -98,7 +98,8 @@ def _data_text(dataset: Dataset, to: str) -> str:
 
 
 def _grammar_text(ranking: Ranking, to: str) -> str:
-    dataset, (_, hierarchy, values, _) = ranking.dataset, ranking.grammar
+    dataset = write.as_tableaux(ranking.dataset)
+    _, hierarchy, values, _ = ranking.grammar
     con = dataset.con
     match to:
         case "praat":
@@ -134,7 +135,7 @@ def _origin(ranking: Ranking, to: str) -> Iterator[str]:
 
 def _losses(dataset: Dataset, to: str) -> Iterator[str]:
     con = dataset.con
-    if to == "praat" and any(dataset.observed):
+    if to == "praat" and (any(dataset.observed) or dataset.ercs):
         yield "Praat keeps the winners in a second file; write it with -o NAME.PairDistribution."
     if to in ("otsoft", "csv", "ercs") and con.fixed:
         yield "This format has no place for the fixed rankings."

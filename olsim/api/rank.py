@@ -62,7 +62,7 @@ def subject(
     dataset = Scenario.load(source, keys).dataset()
     if hierarchy is not None:
         return dataset, Grammar("as given", dataset.con.parse_hierarchy(hierarchy))
-    if dataset.values and algorithm is None and not any(dataset.observed):
+    if dataset.values and algorithm is None and not (any(dataset.observed) or dataset.ercs):
         return dataset, Grammar("ranking values", by_value(dataset.values), dataset.values)
     return dataset, None
 
@@ -133,7 +133,7 @@ def _notes(dataset: Dataset, evidence: Evidence, grammar: Grammar) -> Iterator[s
     yield from dataset.notes
     heard = zip(dataset.tableaux, dataset.observed, strict=True)
     if varying := examples(tableau.label for tableau, forms in heard if len(forms) > 1):
-        if len(evidence.data) < sum(map(len, dataset.observed)):
+        if len(evidence.data) < sum(map(len, dataset.observed)) + len(dataset.ercs):
             yield f"Only the most frequent output was taken as the winner of {varying}."
         else:
             yield (
@@ -153,5 +153,5 @@ def _notes(dataset: Dataset, evidence: Evidence, grammar: Grammar) -> Iterator[s
         )
     elif evidence.ambiguous:
         yield "No choice of parses for the overt forms fits one ranking."
-    if grammar.origin == "lfcd" and all(tableau.bare for tableau in dataset.tableaux):
+    if grammar.origin == "lfcd" and not dataset.tableaux:
         yield "Bare ERCs have no violations, so LFCD could not favour specific constraints."

@@ -17,7 +17,6 @@ from olsim.ot.ranking.bounding import bounded
 from olsim.ot.ranking.conflict import smallest_conflict
 from olsim.ot.ranking.evidence import Evidence
 from olsim.ot.ranking.ties import tied_hierarchies
-from olsim.ot.tableau import Tableau
 from olsim.scenario import Scenario
 
 MAX_TIED_HIERARCHIES = 1_000
@@ -144,7 +143,7 @@ class Ranking:
                 "candidate": tableau.candidates[candidate],
                 "by": None if rival is None else tableau.candidates[rival],
             }
-            for tableau, candidate, rival in bounded(self._tableaux)
+            for tableau, candidate, rival in bounded(self.dataset.tableaux)
         ]
 
     @cached_property
@@ -175,28 +174,18 @@ class Ranking:
         hierarchy = tuple(theirs.mask(stratum) for stratum in ours.strata(hierarchy))
         found = []
         for tableau, heard in zip(dataset.tableaux, dataset.observed, strict=True):
-            if not tableau.bare:
-                best = list(each(tableau.optima(hierarchy)))
-                outputs = list(dict.fromkeys(tableau.overt[x] for x in best))
-                winners = [tableau.candidates[x] for x in best]
-                right = set(heard) in (set(outputs), set(winners)) if heard else None
-                found.append(
-                    {
-                        "input": tableau.input,
-                        "outputs": outputs,
-                        "heard": list(heard),
-                        "right": right,
-                    }
-                )
+            best = list(each(tableau.optima(hierarchy)))
+            outputs = list(dict.fromkeys(tableau.overt[x] for x in best))
+            winners = [tableau.candidates[x] for x in best]
+            right = set(heard) in (set(outputs), set(winners)) if heard else None
+            found.append(
+                {"input": tableau.input, "outputs": outputs, "heard": list(heard), "right": right}
+            )
         return found
 
     def unattested(self, predictions: Iterable[Record] | None = None) -> list[str]:
         """The outputs that the grammar admits and the data never showed."""
-        attested = {
-            tableau.overt[winner]
-            for datum in self.evidence.data
-            for tableau, winner in datum.readings[:1]
-        }.union(*self.dataset.observed)
+        attested = {datum.output for datum in self.evidence.data}.union(*self.dataset.observed)
         rows = self.predictions() if predictions is None else predictions
         admitted = dict.fromkeys(form for row in rows for form in row["outputs"])
         return [form for form in admitted if form not in attested]
@@ -218,10 +207,6 @@ class Ranking:
 
     def _pair(self, row: int) -> Record:
         return {"pair": self.evidence.name(row), **self._erc(self.evidence.erc(row))}
-
-    @property
-    def _tableaux(self) -> list[Tableau]:
-        return [tableau for tableau in self.dataset.tableaux if not tableau.bare]
 
     def _erc(self, erc: Erc) -> Record:
         return {"w": self.dataset.con.named(erc.w), "l": self.dataset.con.named(erc.l)}

@@ -7,7 +7,7 @@ from olsim.formats.table import Row
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
-from olsim.ot.tableau import Tableau
+from olsim.ot.readings import BareErc
 
 
 def read_ercs(headed: Headed) -> Dataset:
@@ -33,11 +33,11 @@ def read_ercs(headed: Headed) -> Dataset:
         " ".join(unguard(row.cells[c]) for c in labels if row.cells[c]) or f"E{n}"
         for n, row in enumerate(rows, 1)
     ]
-    tableaux = [
-        Tableau.of_erc(label, _erc(headed, row, columns), len(con))
+    ercs = [
+        BareErc(label, _erc(headed, row, columns), len(con))
         for label, row in zip(distinct(names), rows, strict=True)
     ]
-    return Dataset(con, tuple(tableaux), tuple({"winner": 1.0} for _ in tableaux))
+    return Dataset(con, ercs=tuple(ercs))
 
 
 def _label_columns(headed: Headed) -> list[int]:

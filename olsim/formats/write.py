@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from olsim.formats.assemble import constraints
 from olsim.formats.cells import guard
 from olsim.formats.praat import ARROW, overt_part
+from olsim.ot.bits import unpack
 from olsim.ot.con import Con
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc
@@ -16,6 +18,21 @@ from olsim.ot.tableau import Tableau
 PRAAT_MAX_VIOLATIONS = 32_767
 
 _PRAAT_TOP, _PRAAT_STEP = 100.0, 20.0  # strata too far apart for its usual noise of 2 to swap
+
+
+def as_tableaux(dataset: Dataset) -> Dataset:
+    """For formats that know only violations: each ERC as two candidates that compare as it says."""
+    width = len(dataset.con)
+    contests = [
+        Tableau(bare.label, ("winner", "loser"), unpack((bare.erc.l, bare.erc.w), width))
+        for bare in dataset.ercs
+    ]
+    return replace(
+        dataset,
+        tableaux=(*dataset.tableaux, *contests),
+        observed=(*dataset.observed, *({"winner": 1.0} for _ in contests)),
+        ercs=(),
+    )
 
 
 def otsoft(dataset: Dataset) -> str:

@@ -11,17 +11,18 @@ from olsim.learners.events.ranking import Erred, Parsed
 from olsim.learners.state import State
 from olsim.ot.bits import each, lowest
 from olsim.ot.con import Con
-from olsim.ot.data import Datum, Mapping
+from olsim.ot.data import Datum
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError
 from olsim.ot.ranking.rcd import entails
+from olsim.ot.readings import Mapping, Reading
 from olsim.ot.universe import Universe
 
 
 class Error(NamedTuple):
     """A winner-loser pair that the learner's grammar does not get right."""
 
-    mapping: Mapping
+    reading: Reading
     loser: int
     erc: Erc
     pair: str
@@ -29,14 +30,14 @@ class Error(NamedTuple):
 
     @staticmethod
     @lru_cache(maxsize=1 << 14)
-    def of(mapping: Mapping, loser: int) -> "Error":
-        tableau, winner = mapping
-        erc, pair, names = tableau.erc(winner, loser), mapping.pair(loser), tableau.candidates
-        if tableau.bare:
-            return Error(mapping, loser, erc, pair, Erred(pair, None, None, erc))
-        return Error(
-            mapping, loser, erc, pair, Erred(tableau.input, names[winner], names[loser], erc)
-        )
+    def of(reading: Reading, loser: int) -> "Error":
+        erc = reading.against(loser)
+        pair = reading.pair(loser)
+        if isinstance(reading, Mapping):
+            event = Erred(reading.input, reading.candidate, reading.tableau.candidates[loser], erc)
+        else:
+            event = Erred(pair, None, None, erc)
+        return Error(reading, loser, erc, pair, event)
 
 
 class ErrorDriven(Learner):
@@ -58,7 +59,7 @@ class ErrorDriven(Learner):
         readings = datum.readings
         if datum.hidden and self.options.parsing == "rip":
             readings = (interpret(datum, state.hierarchy),)
-            yield Parsed(readings[0].tableau.candidates[readings[0].winner])
+            yield Parsed(readings[0].candidate)
         errors = []
         for reading in readings:
             if not (error := self.error(state, reading, datum.parses)):
@@ -68,26 +69,26 @@ class ErrorDriven(Learner):
             yield error.event
         yield from self.revise(state, datum, errors, chance)
 
-    def error(self, state: State, mapping: Mapping, excused: int = 0) -> Error | None:
+    def error(self, state: State, reading: Reading, excused: int = 0) -> Error | None:
         """The most harmonic rival that the tie policy counts as an error, the earliest on a tie.
 
         The `excused` candidates sound like the winner, so producing one is no error.
         """
-        tableau, ties = mapping.tableau, self.options.ties
+        ties = self.options.ties
         if ties == "consistency":
             known = table_of(state.ercs, self.con) + self.con.fixed_table
-            ercs = mapping.ercs.ercs
-            rivals = sum(1 << x for x in each(tableau.all) if not entails(known, ercs[x]))
+            ercs = reading.ercs.ercs
+            rivals = sum(1 << x for x in each(reading.contests) if not entails(known, ercs[x]))
         else:
-            rivals = mapping.rivals(state.hierarchy, ties == "pool")
+            rivals = reading.rivals(state.hierarchy, ties == "pool")
         if rivals := rivals & ~excused:
-            return Error.of(mapping, lowest(tableau.most_harmonic(state.hierarchy, rivals)))
+            return Error.of(reading, reading.strongest(state.hierarchy, rivals))
         return None
 
 
 def interpret(datum: Datum, hierarchy: Iterable[int]) -> Mapping:
     """Robust Interpretive Parsing (Tesar & Smolensky 1998): the overt form's best parse."""
-    tableau = datum.readings[0].tableau
+    tableau = datum.mappings[0].tableau
     return Mapping(tableau, lowest(tableau.most_harmonic(hierarchy, datum.parses)))
 
 

@@ -46,8 +46,13 @@ class Gla(ErrorDriven):
             return super().step(state, datum, chance)
         if self.con.fixed:
             ranking = enforce(tuple(ranking), self.con.fixed, apart=True)
+        if not datum.mappings:
+            if datum.holds(ranking):
+                return iter(())
+            error = Error.of(datum.readings[0], 0)
+            return iter((error.event, *self._update(state, error, tuple(ranking), chance.step)))
         # A total ranking has no ties to settle, so the learner's own output is the only rival.
-        mapping = datum.readings[0]
+        mapping = datum.mappings[0]
         tableau = mapping.tableau
         produced = tableau.most_harmonic(ranking, tableau.contenders)
         events: list[Event] = []
@@ -58,8 +63,6 @@ class Gla(ErrorDriven):
         if datum.hidden:
             mapping = interpret(datum, ranking)
             events.append(Parsed(tableau.candidates[mapping.winner]))
-        elif len(datum.readings) > 1 and datum.holds(ranking):
-            return iter(events)
         error = Error.of(mapping, lowest(produced))
         events += (error.event, *self._update(state, error, tuple(ranking), chance.step))
         return iter(events)

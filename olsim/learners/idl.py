@@ -5,11 +5,12 @@ from olsim.learners.events.hypotheses import Branch, Branched
 from olsim.learners.events.ranking import Contradicted
 from olsim.learners.mrcd import Mrcd
 from olsim.learners.state import State
-from olsim.ot.data import Datum, Mapping
+from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.errors import TooLargeError
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking.rcd import minimal_conflict
+from olsim.ot.readings import Reading
 
 MAX_HYPOTHESES = 20_000
 
@@ -37,8 +38,8 @@ class Idl(Mrcd):
                     dead.append(store)
                 elif store not in known:
                     known.add(store)
-                    parse = reading.tableau.candidates[reading.winner]
-                    branches.append(Branch(i, parse, tuple(sorted(store - stores[i]))))
+                    learned = tuple(sorted(store - stores[i]))
+                    branches.append(Branch(i, reading.candidate, learned))
             if len(known) > MAX_HYPOTHESES:
                 raise TooLargeError(f"idl needs over {MAX_HYPOTHESES:,} hypotheses, its limit")
         if not known:
@@ -59,7 +60,7 @@ class Idl(Mrcd):
         errors = [self.error(state, reading, datum.parses) for reading in readings]
         return errors[0] if all(errors) else None
 
-    def _learn(self, store: frozenset[Erc], reading: Mapping) -> frozenset[Erc]:
+    def _learn(self, store: frozenset[Erc], reading: Reading) -> frozenset[Erc]:
         """MRCD, until this reading wins or the store is inconsistent."""
         while (ranked := self._ranked(store)) and (
             error := self.error(State(ranked, store), reading)

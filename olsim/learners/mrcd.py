@@ -64,7 +64,7 @@ class Mrcd(ErrorDriven):
             revised = list(revision(state.hierarchy, hierarchy, error.pair))
             yield from revised
             state = fold(state, revised)
-            if not (again := self.error(state, error.mapping, datum.parses)):
+            if not (again := self.error(state, error.reading, datum.parses)):
                 return
             yield (error := again).event
 

@@ -145,11 +145,10 @@ def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) 
 def _data(condition: Condition) -> Iterator[dict[str, Any]]:
     community = condition.community
     for i, datum in enumerate(community.data):
-        tableau, winner = datum.readings[0]
         yield {
             "datum": i,
             "form": datum.label,
-            "input": None if tableau.bare or datum.word else tableau.input,
-            "output": None if tableau.bare else tableau.overt[winner],
+            "input": None if datum.word else datum.input,
+            "output": datum.output,
             "noise": i >= len(community.slips),
         }

@@ -1,43 +1,21 @@
 """What a learner hears."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from olsim.ot.bits import each, members
 from olsim.ot.con import Con
-from olsim.ot.erc import Erc, ErcTable
+from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, unknown
-from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking.rcd import consistent, rank
-from olsim.ot.tableau import Tableau, comparisons
+from olsim.ot.readings import BareErc, Mapping, Reading, comparisons
+from olsim.ot.tableau import Tableau
+
+__all__ = ["Datum", "Mapping", "Morpheme", "Word", "hopeless", "satisfiable"]
 
 MAX_READINGS_TRIED = 20_000
-
-
-class Mapping(NamedTuple):
-    """The claim that one candidate of a tableau wins."""
-
-    tableau: Tableau
-    winner: int
-
-    @property
-    def ercs(self) -> ErcTable:
-        return self.tableau.ercs(self.winner)
-
-    def rivals(self, hierarchy: Hierarchy, pooled: bool) -> int:
-        """The candidates that a hierarchy does not rule out, with marks pooled or in conflict."""
-        if pooled:
-            return self.tableau.unbeaten(self.winner, hierarchy)
-        return self.tableau.ercs(self.winner).unsatisfied(hierarchy)
-
-    def pair(self, loser: int) -> str:
-        """The name of a winner-loser pair."""
-        tableau = self.tableau
-        if tableau.bare:
-            return f"{tableau.input} (reversed)" if self.winner else tableau.input
-        return f"{tableau.label} {tableau.candidates[self.winner]} ~ {tableau.candidates[loser]}"
 
 
 class Morpheme(NamedTuple):
@@ -63,9 +41,14 @@ class Datum:
     """
 
     label: str
-    readings: tuple[Mapping, ...]
+    readings: tuple[Reading, ...]
+    """All mappings of one tableau, or all bare ERCs."""
     hidden: bool = False
     word: Word | None = None
+    input: str | None = None
+    """For a word, its morphemes' names joined by hyphens. None for a bare ERC."""
+    output: str | None = None
+    """The overt form. None for a bare ERC."""
 
     @classmethod
     def of(cls, tableau: Tableau, form: str, label: str | None = None) -> Self:
@@ -76,30 +59,50 @@ class Datum:
             winners = [tableau.candidates.index(form)]
         else:
             raise OlsimError(unknown(f"candidate of {tableau.label}", form, tableau.parses))
-        readings = tuple(Mapping(tableau, winner) for winner in winners)
-        if label is None:
-            label = readings[0].pair(0) if tableau.bare else f"{tableau.label} → {form}"
-        return cls(label, readings, len(winners) > 1 or tableau.candidates[winners[0]] != form)
+        return cls(
+            f"{tableau.label} → {form}" if label is None else label,
+            tuple(Mapping(tableau, winner) for winner in winners),
+            hidden=len(winners) > 1 or tableau.candidates[winners[0]] != form,
+            input=tableau.input,
+            output=tableau.overt[winners[0]],
+        )
+
+    @classmethod
+    def of_word(cls, word: Word, identity: Mapping) -> Self:
+        """Hearing a word, whose reading is the mapping of its output onto itself."""
+        return cls(
+            word.label,
+            (identity,),
+            word=word,
+            input="-".join(morpheme.name for morpheme in word.morphemes),
+            output=identity.tableau.overt[identity.winner],
+        )
+
+    @classmethod
+    def of_erc(cls, erc: BareErc) -> Self:
+        return cls(erc.label, (erc,))
 
     @classmethod
     def of_ercs(cls, label: str, ercs: Iterable[Erc], width: int) -> Self:
         """A bare ERC, or several of which one must hold."""
-        return cls(label, tuple(Mapping(Tableau.of_erc(label, erc, width), 0) for erc in ercs))
+        return cls(label, tuple(BareErc(label, erc, width) for erc in ercs))
+
+    @cached_property
+    def mappings(self) -> tuple[Mapping, ...]:
+        """The readings, unless they are bare ERCs."""
+        return tuple(reading for reading in self.readings if isinstance(reading, Mapping))
 
     @cached_property
     def parses(self) -> int:
-        """The candidates of the first reading's tableau that sound like this datum."""
-        tableau = self.readings[0].tableau
-        return sum(1 << reading.winner for reading in self.readings if reading.tableau is tableau)
+        """The candidates of its tableau that sound like this datum."""
+        return sum(1 << mapping.winner for mapping in self.mappings)
 
     def holds(self, ranking: Sequence[int]) -> bool:
         """Whether one of the readings wins under a total ranking."""
-        first = self.readings[0].tableau
-        return bool(first.most_harmonic(ranking, first.all) & self.parses) or any(
-            tableau.most_harmonic(ranking, tableau.all) >> winner & 1
-            for tableau, winner in self.readings
-            if tableau is not first
-        )
+        if not self.mappings:
+            return any(reading.against(0).holds(ranking) for reading in self.readings)
+        tableau = self.mappings[0].tableau
+        return bool(tableau.most_harmonic(ranking, tableau.all) & self.parses)
 
 
 def satisfiable(data: Sequence[Datum], con: Con) -> bool | None:
@@ -122,24 +125,26 @@ def satisfiable(data: Sequence[Datum], con: Con) -> bool | None:
 
 def hopeless(data: Iterable[Datum], con: Con) -> list[str]:
     """A sentence for each rival that no ranking can make lose to its winner."""
-    found = []
-    for datum in data:
-        if len(datum.readings) > 1:
-            continue
-        (tableau, winner), table = datum.readings[0], datum.readings[0].ercs
-        for rival in each(table.rows & ~table.won(con.all) & ~(1 << winner)):
-            bounded = table.lost(con.all) >> rival & 1
-            names = tableau.candidates[winner], tableau.candidates[rival]
-            if tableau.bare and bounded:
-                found.append(f"ERC {datum.label} has an L and no W, so it can never hold.")
-            elif bounded:
-                found.append(
-                    f"For {tableau.label}, {names[0]} can never win: "
-                    f"no constraint prefers it to {names[1]}."
-                )
-            elif not tableau.bare:
-                found.append(
-                    f"For {tableau.label}, {names[0]} and {names[1]} have the same violations, "
-                    "so no ranking tells them apart."
-                )
-    return found
+    certain = (datum.readings[0] for datum in data if len(datum.readings) == 1)
+    return [sentence for reading in certain for sentence in _unbeatable(reading, con)]
+
+
+def _unbeatable(reading: Reading, con: Con) -> Iterator[str]:
+    if isinstance(reading, BareErc):
+        if reading.erc.l and not reading.erc.w:
+            yield f"ERC {reading.label} has an L and no W, so it can never hold."
+        return
+    tableau = reading.tableau
+    better = reading.ercs.lost(con.all)
+    for rival in each(reading.contests & ~reading.ercs.won(con.all)):
+        loser = tableau.candidates[rival]
+        if better >> rival & 1:
+            yield (
+                f"For {tableau.label}, {reading.candidate} can never win: "
+                f"no constraint prefers it to {loser}."
+            )
+        else:
+            yield (
+                f"For {tableau.label}, {reading.candidate} and {loser} have the same violations, "
+                "so no ranking tells them apart."
+            )

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from olsim.ot.bits import each, members, pack, unpack
+from olsim.ot.bits import each, members, pack
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
 
@@ -32,8 +31,7 @@ class _Ladders(dict[int, list[int]]):
 class Tableau:
     """An input and its candidates, whose names are distinct. Candidate `i` is bit `i` of a set.
 
-    `overt` is what can be heard of each candidate, where that is less than its name. A `bare`
-    tableau stands in for an ERC that came with no violations.
+    `overt` is what can be heard of each candidate, where that is less than its name.
     """
 
     def __init__(
@@ -42,21 +40,15 @@ class Tableau:
         candidates: Sequence[str],
         violations: ArrayLike,
         overt: Sequence[str] | None = None,
-        *,
-        bare: bool = False,
     ) -> None:
-        self.input, self.candidates, self.bare = input, tuple(candidates), bare
+        self.input = input
+        self.candidates = tuple(candidates)
         self.violations: NDArray[np.int32] = np.asarray(violations, np.int32)
         self.overt = self.candidates if overt is None else tuple(overt)
         self.all = (1 << len(self.candidates)) - 1
         self._contests: dict[int, ErcTable] = {}
         self._twins: dict[int, int] = {}
         self._ladders = _Ladders(self.violations)
-
-    @classmethod
-    def of_erc(cls, label: str, erc: Erc, width: int) -> Self:
-        """Two candidates whose comparison is the ERC."""
-        return cls(label, ("winner", "loser"), unpack((erc.l, erc.w), width), bare=True)
 
     def __repr__(self) -> str:
         return f"<Tableau {self.label}, {len(self.candidates)} candidates>"
@@ -83,12 +75,13 @@ class Tableau:
     def ercs(self, winner: int) -> ErcTable:
         """The winner against every candidate, row `i` for candidate `i`."""
         if winner not in self._contests:
-            self._contests[winner] = comparisons([(self, winner)], self.violations.shape[1])
+            self._contests[winner] = winners_against_rivals([(self, winner)])
         return self._contests[winner]
 
     def erc(self, winner: int, loser: int) -> Erc:
         """One row of `ercs`, without the cost of the others."""
-        table, w, l = self.ercs(winner), 0, 0
+        table = self.ercs(winner)
+        w = l = 0
         for c, rows in enumerate(table.w):
             if rows >> loser & 1:
                 w |= 1 << c
@@ -110,7 +103,8 @@ class Tableau:
 
     def unbeaten(self, winner: int, hierarchy: Hierarchy) -> int:
         """The rivals at least as harmonic as the winner with marks pooled, its twins aside."""
-        better, level = 0, self.all & ~self.twins(winner)
+        better = 0
+        level = self.all & ~self.twins(winner)
         for stratum in hierarchy:
             for rung in self._ladders[stratum]:
                 if rung >> winner & 1:
@@ -121,7 +115,8 @@ class Tableau:
 
     def optima(self, hierarchy: Hierarchy) -> int:
         """The candidates that win under some refinement of the hierarchy."""
-        alive, ladders = self.all, self._ladders
+        alive = self.all
+        ladders = self._ladders
         for depth, stratum in enumerate(hierarchy):
             agreed = alive
             for c in members(stratum):
@@ -172,10 +167,8 @@ def slashed(input: str) -> str:
     return input if input[:1] + input[-1:] in ("//", "||", "[]") else f"/{input}/"
 
 
-def comparisons(mappings: Iterable[tuple[Tableau, int]], width: int) -> ErcTable:
+def winners_against_rivals(mappings: Sequence[tuple[Tableau, int]]) -> ErcTable:
     """Each winner against every candidate of its tableau, itself included, in order."""
     margins = [tableau.violations - tableau.violations[winner] for tableau, winner in mappings]
-    if not margins:
-        return ErcTable.of((), width)
     columns = np.concatenate(margins).T
     return ErcTable(pack(columns > 0), pack(columns < 0), columns.shape[1])

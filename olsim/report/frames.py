@@ -10,8 +10,8 @@ from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested, spok
 from olsim.learners.events.ranking import Erred, Parsed, Revised, Started, Stored
 from olsim.learners.events.stochastic import Adjusted
 from olsim.log.trajectory import Trajectory
-from olsim.ot.data import Mapping
 from olsim.ot.hierarchy import r_measure
+from olsim.ot.readings import BareErc, Mapping, Reading
 from olsim.report import markup, tables
 from olsim.report.moments import Moment
 from olsim.scenario.condition import Community
@@ -79,18 +79,18 @@ class Framer:
         noisy = bool(moment.before.values)
         if not (readings := self._readings(moment)):
             return None, noisy
-        tableau, winner = readings[0]
-        if tableau.bare:
-            role = "error" * bool(errors)
-            rows = [(r.pair(0), r.tableau.erc(r.winner, 1 - r.winner), role) for r in readings]
+        if isinstance(readings[0], BareErc):
+            role = "error" if errors else ""
+            rows = [(reading.pair(0), reading.against(0), role) for reading in readings]
             return tables.comparative_tableau(con, hierarchy, [rows]), noisy
+        tableau, winner = readings[0]
         own = (error for error in errors if _erred_on(readings[0], error))
         losers = [tableau.candidates.index(error.loser) for error in own if error.loser]
         optima = 0 if noisy else tableau.best(hierarchy, self.pooled)
         grid = tables.violation_tableau(con, hierarchy, tableau, winner, losers, optima=optima)
         return grid, noisy
 
-    def _readings(self, moment: Moment) -> list[Mapping]:
+    def _readings(self, moment: Moment) -> list[Reading]:
         """What the learner took the form to be, the likeliest first."""
         if mapped := moment.events(Mapped):
             return list(self._derivation(mapped[-1]))
@@ -100,14 +100,14 @@ class Framer:
         if errors := moment.events(Erred):
             return sorted(datum.readings, key=lambda r: not _erred_on(r, errors[0]))
         if parsed := moment.events(Parsed):
-            return [r for r in datum.readings if _winner(r) == parsed[0].parse]
+            return [r for r in datum.readings if r.candidate == parsed[0].parse]
         if datum.hidden:
             return [interpret(datum, moment.before.hierarchy)]
         return sorted(datum.readings, key=lambda r: r.rivals(moment.before.hierarchy, self.pooled))
 
     def _derivation(self, mapped: Mapped) -> Iterator[Mapping]:
         datum, tableau = self.data.get(mapped.word), self.inputs.get(mapped.input)
-        if datum and tableau and (output := _winner(datum.readings[0])) in tableau.candidates:
+        if datum and tableau and (output := datum.readings[0].candidate) in tableau.candidates:
             yield Mapping(tableau, tableau.candidates.index(output))
 
     def _joins(self, moment: Moment) -> tuple[list[tuple[str, list[str], tables.Grid]], list[str]]:
@@ -130,9 +130,5 @@ def _piece(name: str, *arguments: object) -> Markup:
     return markup.macro("frame.html", name, *arguments)
 
 
-def _winner(reading: Mapping) -> str:
-    return reading.tableau.candidates[reading.winner]
-
-
-def _erred_on(reading: Mapping, error: Erred) -> bool:
-    return (error.input, error.winner) == (reading.tableau.input, _winner(reading))
+def _erred_on(reading: Reading, error: Erred) -> bool:
+    return (error.input, error.winner) == (reading.input, reading.candidate)

@@ -15,6 +15,7 @@ from olsim.ot.data import hopeless
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import Hierarchy, by_value, stratify
+from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
 from olsim.scenario.document import Document, open_document, override
@@ -134,7 +135,7 @@ class Scenario:
         )
 
     def dataset(self) -> Dataset:
-        """The tableaux, with the frequency of each form that is heard. Bare ERCs come last."""
+        """The tableaux, with the frequency of each form that is heard, and the bare ERCs."""
         observed: dict[Any, dict[str, float]] = {t: {} for t in self.universe.tableaux}
         if any(key in self.top for key in _COMMUNITY_KEYS):
             community = self.community()
@@ -142,15 +143,25 @@ class Scenario:
             data = [(community.data[form], f) for forms in said for form, f in forms]
         else:
             data = self.languages.listed
+        ercs: dict[str, BareErc] = {}
         for datum, frequency in data:
-            tableau, winner = datum.readings[0]
             if len(datum.readings) > 1 and not datum.hidden:
                 raise self.top.error(f"'{datum.label}' has several readings; use olsim run")
-            form = (tableau.overt if datum.hidden else tableau.candidates)[winner]
-            heard = observed.setdefault(tableau, {})
+            reading = datum.readings[0]
+            if isinstance(reading, BareErc):
+                ercs[reading.label] = reading
+                continue
+            form = reading.tableau.overt[reading.winner] if datum.hidden else reading.candidate
+            heard = observed.setdefault(reading.tableau, {})
             heard[form] = heard.get(form, 0) + frequency
-        con, values = self.universe.con, self._values()
-        return Dataset(con, tuple(observed), tuple(observed.values()), values, tuple(self.notes))
+        return Dataset(
+            self.universe.con,
+            tuple(observed),
+            tuple(observed.values()),
+            values=self._values(),
+            notes=tuple(self.notes),
+            ercs=tuple(ercs.values()),
+        )
 
     def _options(self, budget: int) -> Options:
         top, values = self.top, self._values()

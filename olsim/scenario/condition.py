@@ -6,9 +6,9 @@ from math import factorial, prod
 from typing import Literal, NamedTuple
 
 from olsim.learners.base import Learner
-from olsim.ot.data import Datum, Mapping, satisfiable
+from olsim.ot.data import Datum, satisfiable
 from olsim.ot.ranking.rcd import minimal_conflict
-from olsim.ot.tableau import comparisons
+from olsim.ot.readings import comparisons
 from olsim.ot.universe import Universe, Winners
 
 Order = Literal["listed", "shuffled", "reshuffled", "sampled", "permuted"]
@@ -78,17 +78,16 @@ class Community:
             return None
         con = self.universe.con
         certain = [datum.readings[0] for datum in self.meant if len(datum.readings) == 1]
-        rows = [(m, rival) for m in certain for rival in range(len(m.tableau.candidates))]
+        rows = [(reading, rival) for reading in certain for rival in range(reading.size)]
         found = minimal_conflict(comparisons(certain, len(con)), con)
-        return [Mapping.pair(*rows[row]) for row in found]
+        return [reading.pair(rival) for reading, rival in map(rows.__getitem__, found)]
 
     @cached_property
     def inventory(self) -> frozenset[str]:
         """The target's overt forms or, with no target, those of the data."""
         if self.target:
             return self.universe.inventory(self.target)
-        first_readings = (datum.readings[0] for datum in self.meant)
-        return frozenset(t.overt[winner] for t, winner in first_readings if not t.bare)
+        return frozenset(datum.output for datum in self.meant if datum.output is not None)
 
 
 @dataclass(frozen=True, eq=False)

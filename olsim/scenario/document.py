@@ -142,16 +142,12 @@ def describe(dataset: Dataset) -> Document:
         "faithfulness": con.named(con.faithfulness),
         "fixed": [[con.named(erc.w), con.named(erc.l)] for erc in con.fixed],
         "notes": list(dataset.notes),
-        "ercs": {},
+        "ercs": {bare.label: con.cells(bare.erc) for bare in dataset.ercs},
         "tableaux": [],
     }
     if dataset.values is not None:
         document["values"] = dict(zip(con.names, dataset.values, strict=True))
     for tableau, observed in zip(dataset.tableaux, dataset.observed, strict=True):
-        if tableau.bare:
-            winner, loser = tableau.violations
-            document["ercs"][tableau.input] = "".join(["eWL"[x] for x in (loser - winner).tolist()])
-            continue
         entry: Document = {
             "input": tableau.input,
             "candidates": dict(zip(tableau.candidates, tableau.violations.tolist(), strict=True)),

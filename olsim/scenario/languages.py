@@ -4,10 +4,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from olsim.ot.bits import each, lowest
-from olsim.ot.data import Datum, Mapping, Word
+from olsim.ot.data import Datum, Word
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking.typology import Language, typology
+from olsim.ot.readings import BareErc
 from olsim.ot.systems.system import System, shape_of
 from olsim.ot.universe import Universe, Winners
 from olsim.scenario.section import Section
@@ -90,7 +91,7 @@ class Languages:
     def spoken(self, word: Word) -> Datum:
         identity = self._system.mapping(shape_of(word.morphemes), word.output, word.output)
         assert identity, "a word's output is one of Gen's"
-        return Datum(word.label, (identity,), word=word)
+        return Datum.of_word(word, identity)
 
     @property
     def _system(self) -> System:
@@ -150,18 +151,19 @@ class Languages:
             return data
         forms: dict[str, float] = {}
         for datum, frequency in data:
-            tableau, winner = datum.readings[0]
-            if tableau.bare:
+            if datum.output is None:
                 raise OlsimError("bare ERCs have no outputs to take as inputs")
-            forms[tableau.overt[winner]] = forms.get(tableau.overt[winner], 0) + frequency
+            forms[datum.output] = forms.get(datum.output, 0) + frequency
         return [(self.own_input(form), frequency) for form, frequency in forms.items()]
 
 
 def _oriented(datum: Datum, ranking: Hierarchy) -> Datum:
     """A bare ERC, or its reverse: whichever the ranking makes true."""
-    reverse = Mapping(datum.readings[0].tableau, 1)
     if any(not reading.rivals(ranking, pooled=False) for reading in datum.readings):
         return datum
+    first = datum.readings[0]
+    assert isinstance(first, BareErc)
+    reverse = first.reverse()
     if reverse.rivals(ranking, pooled=False):
         raise OlsimError(f"it does not decide the ERC {datum.label}; rank more of the constraints")
-    return Datum(reverse.pair(0), (reverse,))
+    return Datum.of_erc(reverse)

@@ -6,6 +6,7 @@ from typing import Any
 
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.readings import BareErc
 from olsim.ot.systems.system import shape_of, word
 from olsim.ot.universe import Winners
 from olsim.scenario.condition import Community, Speaker
@@ -93,15 +94,14 @@ class _Index:
 
     def __init__(self, data: list[Datum]) -> None:
         self.names: dict[str, list[Datum]] = {}
-        for datum in data:
-            tableau, winner = datum.readings[0]
-            names = datum.label.split(" → ") if datum.word else [tableau.overt[winner]]
-            for name in dict.fromkeys([tableau.input] if tableau.bare else names):
-                self.names.setdefault(name, []).append(datum)
         by_input: dict[str, list[Datum]] = {}
         for datum in data:
+            if datum.output is not None:
+                self.names.setdefault(datum.output, []).append(datum)
             if not datum.word:
-                by_input.setdefault(datum.readings[0].tableau.input, []).append(datum)
+                by_input.setdefault(datum.readings[0].input, []).append(datum)
+            elif datum.input is not None and datum.input != datum.output:
+                self.names.setdefault(datum.input, []).append(datum)
         self.names |= by_input | {datum.label: [datum] for datum in data}
 
     def find(self, names: list[str]) -> list[Datum]:
@@ -129,7 +129,11 @@ def _frequencies(
 
 def _slips(datum: Datum, languages: Languages) -> Iterator[Datum]:
     """What a noisy speaker may say instead: any other candidate, or an ERC's reverse."""
-    (tableau, winner), system = datum.readings[0], languages.universe.system
+    reading = datum.readings[0]
+    if isinstance(reading, BareErc):
+        yield Datum.of_erc(reading.reverse())
+        return
+    system = languages.universe.system
     if datum.word and system:
         shape = shape_of(datum.word.morphemes)
         for output in map(tuple, system.outputs(shape, datum.word.output).tolist()):
@@ -137,10 +141,10 @@ def _slips(datum: Datum, languages: Languages) -> Iterator[Datum]:
                 spelled = system.spelling.word(shape, output)
                 yield languages.spoken(word(datum.word.morphemes, output, spelled))
         return
-    for form in tableau.parses:
-        if form == tableau.overt[winner]:
+    for form in reading.tableau.parses:
+        if form == datum.output:
             continue
-        if tableau.bare or datum.label != tableau.overt[winner]:
-            yield Datum.of(tableau, form)
+        if datum.label != datum.output:
+            yield Datum.of(reading.tableau, form)
         elif form in languages.universe.own_inputs:
             yield languages.own_input(form)

@@ -88,9 +88,7 @@ def test_ercs(save, constraint_names, labels, data):
     ercs = [Erc(w := data.draw(masks), data.draw(masks) & ~w) for _ in labels]
     dataset = read_dataset(save(write.ercs_csv(con, zip(labels, ercs, strict=True))))
     assert dataset.con == con
-    assert [(t.input, t.erc(0, 1)) for t in dataset.tableaux] == list(
-        zip(labels, ercs, strict=True)
-    )
+    assert [(bare.label, bare.erc) for bare in dataset.ercs] == list(zip(labels, ercs, strict=True))
 
 
 @given(datasets(), st.data())
@@ -162,7 +160,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(save, content, data):
 def test_any_rows_are_read_or_refused(rows):
     with suppress(OlsimError):
         dataset = read_dataset(rows)
-        inputs = [tableau.input for tableau in dataset.tableaux]
+        inputs = [tableau.input for tableau in (*dataset.tableaux, *dataset.ercs)]
         assert inputs and len(set(inputs)) == len(inputs)
         for tableau, observed in zip(dataset.tableaux, dataset.observed, strict=True):
             assert len(set(tableau.candidates)) == len(tableau.violations)

@@ -225,8 +225,8 @@ def test_hidden_structure(save, content, names):
 def test_erc_tables(save, content, labels):
     dataset = read_dataset(save(content))
     assert (dataset.con.names, dataset.con.faithfulness) == (("A", "B", "F:C"), 0b100)
-    assert [tableau.input for tableau in dataset.tableaux] == labels
-    assert [tableau.erc(0, 1) for tableau in dataset.tableaux] == [Erc(1, 2), Erc(2, 4)]
+    assert [bare.label for bare in dataset.ercs] == labels
+    assert [bare.erc for bare in dataset.ercs] == [Erc(1, 2), Erc(2, 4)]
 
 
 def test_an_a_priori_matrix_may_use_abbreviations(save):

@@ -6,12 +6,12 @@ from threading import Lock
 
 from olsim.ot.bits import each
 from olsim.ot.con import Con
-from olsim.ot.data import Mapping
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking.bcd import bcd
 from olsim.ot.ranking.join import join
 from olsim.ot.ranking.rcd import Stage, rank
+from olsim.ot.readings import Reading
 
 _ANSWERS_KEPT = 1 << 16
 
@@ -64,7 +64,7 @@ class Conditions:
     def holds(self, rows: int, hierarchy: Hierarchy) -> bool:
         return not rows & self._table.unsatisfied(hierarchy)
 
-    def _of(self, mapping: Mapping) -> int:
+    def _of(self, mapping: Reading) -> int:
         """The ERCs of a mapping against all its rivals, less those that the others entail."""
         kept: list[Erc] = []
         for erc in sorted(set(mapping.ercs.ercs), key=_weakness):

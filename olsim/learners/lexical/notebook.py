@@ -9,9 +9,9 @@ from olsim.learners.events.ranking import Contradicted, Dropped, Failed, Stored
 from olsim.learners.lexical.conditions import Conditions
 from olsim.learners.lexical.paradigm import Group, Paradigm, assignments, in_order
 from olsim.learners.state import State
-from olsim.ot.data import Mapping
 from olsim.ot.erc import Erc
 from olsim.ot.ranking.rcd import minimal_conflict
+from olsim.ot.readings import Reading
 from olsim.ot.systems.system import System
 
 LocalLexica = dict[int, int]
@@ -138,7 +138,7 @@ class Notebook:
         else:
             yield Failed(f"no ranking meets its ERCs and gives {spoken([label])} from {input}")
 
-    def learn_phonotactics(self, label: str, mapping: Mapping) -> Events:
+    def learn_phonotactics(self, label: str, mapping: Reading) -> Events:
         """Store the ERCs of a mapping that owes nothing to the lexicon, even if guesses imply them.
 
         It must not contradict the guesses alone.
@@ -149,7 +149,7 @@ class Notebook:
             conflict = minimal_conflict(table, self.conditions.con)
             yield Contradicted(tuple([table.ercs[row] for row in conflict]))
         elif beyond:
-            yield Mapped(label, mapping.tableau.input, "phonotactics")
+            yield Mapped(label, mapping.input, "phonotactics")
             yield from self._learn(mapping, beyond, certain)
 
     def rerank(self) -> Events:
@@ -159,7 +159,7 @@ class Notebook:
             yield from revision(before, self.hierarchy, self._cause)
             self._cause = None
 
-    def _learn(self, mapping: Mapping, rows: int, store: int) -> Events:
+    def _learn(self, mapping: Reading, rows: int, store: int) -> Events:
         for erc in self.news(self.conditions.ercs(rows), store):
             yield from self.keep(erc, mapping.pair(mapping.ercs.ercs.index(erc)))
 

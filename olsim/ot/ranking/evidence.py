@@ -7,71 +7,73 @@ from itertools import accumulate
 
 from olsim.ot.bits import each, members
 from olsim.ot.con import Con
-from olsim.ot.data import MAX_READINGS_TRIED, Datum, Mapping, hopeless, satisfiable
+from olsim.ot.data import MAX_READINGS_TRIED, Datum, hopeless, satisfiable
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import TooLargeError
 from olsim.ot.ranking.rcd import consistent
-from olsim.ot.tableau import comparisons
+from olsim.ot.readings import Reading, comparisons
 
 MAX_COMPARISONS = 100_000_000
 
 
 class Evidence:
-    """Every form heard must win. Row by row, `table` sets each against its tableau's candidates."""
+    """Every form heard must win. `table` has the rows of each one's reading, in order."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.con = dataset.con
-        heard = list(zip(dataset.tableaux, dataset.observed, strict=True))
-        pairs = sum(len(tableau.candidates) * len(forms) for tableau, forms in heard)
+        heard = zip(dataset.tableaux, dataset.observed, strict=True)
+        pairs = len(dataset.ercs) + sum(
+            len(tableau.candidates) * len(forms) for tableau, forms in heard
+        )
         if pairs * len(self.con) > MAX_COMPARISONS:
             raise TooLargeError(
                 f"{pairs:,} winner-loser pairs on {len(self.con):,} constraints make over "
                 f"{MAX_COMPARISONS:,} comparisons, which is the limit; mark fewer winners"
             )
-        self.data = [Datum.of(tableau, form) for tableau, forms in heard for form in forms]
+        self.data = dataset.data()
         self.ambiguous = [datum for datum in self.data if len(datum.readings) > 1]
 
     @cached_property
-    def mappings(self) -> list[Mapping]:
+    def readings(self) -> list[Reading]:
         """A reading of each datum. If no choice of readings fits, ambiguous data are left out."""
         certain = [datum for datum in self.data if len(datum.readings) == 1]
-        mappings = [datum.readings[0] for datum in certain]
+        readings = [datum.readings[0] for datum in certain]
         if self.ambiguous and _fits(self.data, self.con):
-            mappings += _parse(certain, self.ambiguous, self.con)
-        return mappings
+            readings += _parse(certain, self.ambiguous, self.con)
+        return readings
 
     @cached_property
     def table(self) -> ErcTable:
-        return comparisons(self.mappings, len(self.con))
+        return comparisons(self.readings, len(self.con))
 
     @cached_property
     def consistent(self) -> bool:
-        return len(self.mappings) == len(self.data) and consistent(
+        return len(self.readings) == len(self.data) and consistent(
             self.table + self.con.fixed_table
         )
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *accumulate(len(mapping.tableau.candidates) for mapping in self.mappings)]
+        return [0, *accumulate(reading.size for reading in self.readings)]
 
-    def pair(self, row: int) -> tuple[Mapping, int]:
-        """The winner and the loser that a row compares."""
+    def pair(self, row: int) -> tuple[Reading, int]:
+        """The reading and the rival that a row compares."""
         i = bisect_right(self._starts, row) - 1
-        return self.mappings[i], row - self._starts[i]
+        return self.readings[i], row - self._starts[i]
 
     def erc(self, row: int) -> Erc:
         return self.table.ercs[row]
 
     def name(self, row: int) -> str:
-        mapping, loser = self.pair(row)
-        return mapping.pair(loser)
+        reading, rival = self.pair(row)
+        return reading.pair(rival)
 
     @cached_property
     def contests(self) -> list[int]:
         """The rows, but for those of a winner against itself."""
-        own = {start + m.winner for start, m in zip(self._starts, self.mappings, strict=False)}
-        return [row for row in range(self.table.size) if row not in own]
+        placed = zip(self._starts, self.readings, strict=False)
+        return [start + row for start, reading in placed for row in each(reading.contests)]
 
     def ercs(self) -> list[Erc]:
         """All that a ranking must satisfy."""
@@ -80,13 +82,14 @@ class Evidence:
     def hopeless(self) -> list[str]:
         """A sentence for each rival that no constraint counts against."""
         unopposed = map(self.pair, each(self.table.rows & ~self.table.won(self.con.all)))
-        suspects = dict.fromkeys(mapping for mapping, rival in unopposed if rival != mapping.winner)
-        return hopeless((Datum(m.tableau.input, (m,)) for m in suspects), self.con)
+        suspects = dict.fromkeys(r for r, rival in unopposed if r.contests >> rival & 1)
+        return hopeless((Datum(reading.input, (reading,)) for reading in suspects), self.con)
 
     def can_spare(self, constraints: int) -> bool:
         """Whether, without these constraints, some ranking still makes every loser lose."""
         table = self.table
-        w, l = list(table.w), list(table.l)
+        w = list(table.w)
+        l = list(table.l)
         for c in members(constraints):
             w[c] = l[c] = 0
         rest = ErcTable(w, l, table.size)
@@ -103,9 +106,10 @@ def _fits(data: Sequence[Datum], con: Con) -> bool:
     return verdict
 
 
-def _parse(certain: list[Datum], ambiguous: list[Datum], con: Con) -> Iterator[Mapping]:
+def _parse(certain: list[Datum], ambiguous: list[Datum], con: Con) -> Iterator[Reading]:
     """For each datum in turn, the first reading that leaves the rest satisfiable."""
-    settled, waiting = list(certain), sorted(ambiguous, key=lambda d: -len(d.readings))
+    settled = list(certain)
+    waiting = sorted(ambiguous, key=lambda d: -len(d.readings))
     table = comparisons((datum.readings[0] for datum in certain), len(con)) + con.fixed_table
     while waiting:
         datum = waiting.pop()
@@ -113,5 +117,6 @@ def _parse(certain: list[Datum], ambiguous: list[Datum], con: Con) -> Iterator[M
             Datum(datum.label, (r,)) for r in datum.readings if consistent(table + r.ercs)
         )
         settled.append(next((d for d in earlier if _fits([*settled, d, *waiting], con)), last))
-        yield (reading := settled[-1].readings[0])
+        reading = settled[-1].readings[0]
+        yield reading
         table += reading.ercs

@@ -13,13 +13,14 @@ from olsim.ot.tableau import Tableau
 def generalizations(con: Con, tableaux: Sequence[Tableau]) -> dict[int, int]:
     """For each faithfulness constraint, the others that are violated at least as much everywhere.
 
-    One that is never violated is a special case of nothing. Bare ERCs have no violations to tell.
+    One that is never violated is a special case of nothing.
     """
     faithfulness = members(con.faithfulness)
-    blocks = [tableau.violations[:, faithfulness] for tableau in tableaux if not tableau.bare]
+    blocks = [tableau.violations[:, faithfulness] for tableau in tableaux]
     if not blocks:
         return {}
-    marks, found = np.concatenate(blocks), {}
+    marks = np.concatenate(blocks)
+    found = {}
     for i, c in enumerate(faithfulness):
         if len(violators := marks[marks[:, i] > 0]):
             covers = (violators >= violators[:, [i]]).all(axis=0)

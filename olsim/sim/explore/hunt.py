@@ -15,7 +15,7 @@ from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import r_measure
 from olsim.ot.ranking.max_r import max_r
 from olsim.ot.ranking.rcd import consistent, rank
-from olsim.ot.tableau import comparisons
+from olsim.ot.readings import comparisons
 from olsim.scenario import Document, Scenario
 from olsim.sim.explore.explorer import find_witness
 from olsim.sim.explore.saving import witness_document

@@ -48,14 +48,14 @@ def _score(state: State, condition: Condition) -> Score:
     best = dict(zip(universe.tableaux, winners, strict=True))
 
     def right(datum: Datum) -> bool:
-        readings, heard = datum.readings, datum.parses
+        if not datum.mappings:
+            return any(not erc.rivals(hierarchy, pooled) for erc in datum.readings)
+        readings, heard = datum.mappings, datum.parses
         if datum.word and condition.learner.lexical:
             if not (mapping := _lexical_reading(state, datum, condition)):
                 return False
             readings, heard = (mapping,), 1 << mapping.winner
         tableau = readings[0].tableau
-        if tableau.bare:
-            return any(not reading.rivals(hierarchy, pooled) for reading in readings)
         if not (others := best[tableau] & ~heard):
             return True
         for _, winner in readings:  # a rival with the winner's violations is no error
