@@ -21,6 +21,7 @@ _MODULES = {
     "api.report": ["write_report"],
     "api.plot": ["plot"],
     "learners.base": ["Learner"],
+    "learners.options": ["Options"],
     "learners.error_driven": ["ErrorDriven"],
     "ot.errors": ["OlsimError"],
     "scenario": ["Scenario"],

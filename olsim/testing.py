@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from olsim.api.run import run
 from olsim.learners.events import Event, fold
-from olsim.learners.events.ranking import Revised
+from olsim.learners.events.ranking import Revised, Started
 from olsim.learners.state import State
 from olsim.log.connection import open_log
 from olsim.log.reader import read_trajectory
@@ -69,14 +69,17 @@ class LearnerContract:
         con, state = condition.learner.con, State()
         for events in _events(Simulator(condition).run(range(1)), 0):
             for event in events:
-                if isinstance(event, Revised):
-                    assert event.before == state.hierarchy != event.after
                 state = event.apply(state)
+                if isinstance(event, Started):
+                    announced = event.hierarchy
+                if isinstance(event, Revised):
+                    assert event.before == announced != event.after == state.hierarchy
+                    announced = event.after
                 if state.hierarchy:
                     assert all(state.hierarchy)
                     assert sorted(np.concatenate(con.strata(state.hierarchy))) == sorted(con.names)
                     assert all(erc.holds(state.hierarchy) for erc in con.fixed)
-            assert state.hierarchy
+            assert state.hierarchy == announced
 
     @_QUICK
     @given(st.data())

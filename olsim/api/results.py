@@ -10,6 +10,8 @@ from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
+from olsim.ot.grammars.stochastic import Stochastic
+from olsim.ot.grammars.strata import Stratified
 from olsim.ot.hierarchy import Hierarchy
 from olsim.report import notebook, tables
 from olsim.report.moments import store_of
@@ -38,7 +40,9 @@ class Strata(list[list[str]]):
     def _ranked(self, values: Mapping[str, float] | None = None) -> tuple[Con, State]:
         con = Con.of((name for stratum in self for name in stratum), self.faithfulness)
         numbers = tuple(values[name] for name in con.names) if values else ()
-        return con, State(tuple(map(con.mask, self)), values=numbers)
+        return con, State(
+            Stochastic(numbers) if numbers else Stratified(tuple(map(con.mask, self)))
+        )
 
 
 class Entries(dict[str, str]):

@@ -1,36 +1,23 @@
 """The interface of every learner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import ClassVar, Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import cache
+from typing import Any, ClassVar, get_type_hints
 
+from olsim.learners import options
 from olsim.learners.chance import Chance
 from olsim.learners.events import Event
 from olsim.learners.events.ranking import Erred, Revised, Started
+from olsim.learners.options import TOP_VALUE, Value, for_each_constraint, initial_hierarchy
 from olsim.learners.state import State
 from olsim.ot.data import Datum
-from olsim.ot.hierarchy import Hierarchy, enforce
+from olsim.ot.errors import OlsimError
+from olsim.ot.hierarchy import Hierarchy, by_value, enforce
 from olsim.ot.universe import Universe
 
 Events = Iterator[Event]
-Ties = Literal["conflict", "pool", "consistency"]
-Parsing = Literal["rip", "readings"]
-
-
-@dataclass(frozen=True)
-class Options:
-    """The settings of a scenario that reach a learner."""
-
-    ties: Ties = "conflict"
-    parsing: Parsing = "rip"
-    initial: Hierarchy | None = None
-    values: tuple[float, ...] | None = None
-    """A gradual learner's first ranking values, if they are not to come from `initial`."""
-    evaluation_noise: float = 2.0
-    plasticity: tuple[float, ...] = (0.1,)
-    """A stage for each value, which share the budget equally."""
-    budget: int = 10_000
 
 
 class Learner(ABC):
@@ -45,12 +32,41 @@ class Learner(ABC):
     gradual: ClassVar[bool] = False
     """Whether it evaluates with noise. It then hears the whole budget, and is never cached."""
 
-    def __init__(self, universe: Universe, options: Options) -> None:
-        self.universe, self.con, self.options = universe, universe.con, options
+    class Options(options.Options):
+        initial: str | None = None
+        """The first hierarchy: "unranked", "M >> F", or a ranking."""
+        values: Value | dict[str, Value] | None = None
+        """The first ranking values or weights: one for all constraints, or a table of some."""
+
+    options: Options
+
+    def __init__(self, universe: Universe, options: Any = None) -> None:
+        """`options` come from `configure`."""
+        self.universe = universe
+        self.con = universe.con
+        self.options = options or self.configure()
+        self.initial = enforce(self._given_hierarchy(), self.con.fixed)
+
+    @classmethod
+    def configure(cls, **settings: object) -> Any:
+        """Its options, with the defaults for those not given."""
+        return _merged_options(cls)(**settings)
+
+    @classmethod
+    def option_types(cls) -> dict[str, Any]:
+        return _option_types(cls)
+
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        """Each of its options that can have no effect on these data, and why."""
+        return {"values": "'initial' is given too"} if self.options.initial else {}
+
+    def blank(self) -> State:
+        """The state before any event. Its grammar says how outputs will be chosen."""
+        return State()
 
     def start(self, chance: Chance) -> Events:
         """The events that give the initial state."""
-        yield Started(enforce(self.options.initial or (self.con.all,), self.con.fixed))
+        yield Started(self.initial)
 
     @abstractmethod
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
@@ -66,6 +82,34 @@ class Learner(ABC):
             if isinstance(event, Erred) or event.apply(state) != state:
                 return False
         return True
+
+    def given_values(self, default: float = TOP_VALUE) -> tuple[float, ...] | None:
+        """The option `values` in the order of Con, with `default` for those that it leaves out."""
+        if self.options.values is None or self.options.initial:
+            return None
+        return for_each_constraint("values", self.options.values, default, self.con)
+
+    def _given_hierarchy(self) -> Hierarchy:
+        if values := self.given_values():
+            return by_value(values)
+        return initial_hierarchy(self.options.initial or "unranked", self.con)
+
+
+@cache
+def _merged_options(learner: type[Learner]) -> type:
+    """One class with the options of a learner and of all those that it extends."""
+    declared = [vars(base)["Options"] for base in learner.__mro__ if "Options" in vars(base)]
+    for kind in declared:
+        if not issubclass(kind, options.Options):
+            raise OlsimError(f"{kind.__qualname__} must be a subclass of olsim.Options")
+    return type("Options", tuple(dict.fromkeys(declared)), {})
+
+
+@cache
+def _option_types(learner: type[Learner]) -> dict[str, Any]:
+    kind = _merged_options(learner)
+    hints = get_type_hints(kind, include_extras=True)
+    return {field.name: hints[field.name] for field in fields(kind)}
 
 
 def revision(before: Hierarchy, after: Hierarchy, cause: str) -> Events:

@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
-from olsim.learners.base import Events, Learner, Options
+from olsim.learners.base import Events, Learner
 from olsim.learners.chance import Chance
 from olsim.learners.events.ranking import Erred, Parsed
 from olsim.learners.state import State
@@ -14,6 +14,7 @@ from olsim.ot.con import Con
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError
+from olsim.ot.grammars.strata import Stratified
 from olsim.ot.ranking.rcd import entails
 from olsim.ot.readings import Mapping, Reading
 from olsim.ot.universe import Universe
@@ -46,10 +47,25 @@ class ErrorDriven(Learner):
     stores: ClassVar[bool] = False
     """Whether it keeps ERCs, which the `consistency` tie policy needs."""
 
-    def __init__(self, universe: Universe, options: Options) -> None:
+    class Options(Learner.Options):
+        ties: Literal["conflict", "pool", "consistency"] = "conflict"
+        parsing: Literal["rip", "readings"] = "rip"
+
+    options: Options
+
+    def __init__(self, universe: Universe, options: Options | None = None) -> None:
         super().__init__(universe, options)
-        if options.ties == "consistency" and not self.stores:
+        if self.options.ties == "consistency" and not self.stores:
             raise OlsimError("it stores no ERCs, so ties must be 'conflict' or 'pool'")
+
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        ignored = super().ignored(data)
+        if not any(datum.hidden for datum in data):
+            ignored["parsing"] = "no form has hidden structure"
+        return ignored
+
+    def blank(self) -> State:
+        return State(Stratified(pooled=self.options.ties == "pool"))
 
     @abstractmethod
     def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:

@@ -1,4 +1,7 @@
 from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
 
 from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
@@ -6,14 +9,16 @@ from olsim.learners.error_driven import Error, ErrorDriven, interpret
 from olsim.learners.events import Event
 from olsim.learners.events.ranking import Parsed, Started
 from olsim.learners.events.stochastic import Adjusted
+from olsim.learners.options import DEFAULT_BUDGET, TOP_VALUE, Amount
 from olsim.learners.state import State
 from olsim.ot.bits import lowest, members
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
+from olsim.ot.grammars.stochastic import Stochastic
 from olsim.ot.hierarchy import Hierarchy, by_value, enforce, levels
 
-_TOP, _GAP = 100.0, 10.0
-"""The first value of the highest stratum, and the drop from each stratum to the next."""
+_GAP = 10.0
+"""The drop in first values from each stratum to the next."""
 _GRID = 1e9
 """Values are rounded to this, or those that should tie would be ranked by rounding errors."""
 
@@ -29,13 +34,25 @@ class Gla(ErrorDriven):
 
     gradual = True
 
+    class Options(ErrorDriven.Options):
+        evaluation_noise: Amount = 2.0
+        plasticity: Amount | Annotated[tuple[Amount, ...], Meta(min_length=1)] = 0.1
+        """Or a stage for each value, which share the budget equally."""
+        budget: int = DEFAULT_BUDGET
+
+    options: Options
+
+    def blank(self) -> State:
+        pooled = self.options.ties == "pool"
+        return State(Stochastic(noise=self.options.evaluation_noise, pooled=pooled))
+
     def shifts(self, erc: Erc, ranking: Hierarchy) -> tuple[float, int]:
         """How far each W goes up, in plasticities, and the Ls that go down by one."""
         return 1.0, erc.l
 
     def start(self, chance: Chance) -> Events:
-        level = levels(enforce(self.options.initial or (self.con.all,), self.con.fixed))
-        values = self.options.values or [_TOP - _GAP * level[c] for c in sorted(level)]
+        level = levels(self.initial)
+        values = self.given_values() or [TOP_VALUE - _GAP * level[c] for c in sorted(level)]
         first = self._respecting_fixed(list(values), _GAP)
         yield Started(by_value(first))
         yield Adjusted(first)
@@ -71,7 +88,9 @@ class Gla(ErrorDriven):
         return self._update(state, errors[0], state.hierarchy, chance.step)
 
     def _update(self, state: State, error: Error, ranking: Hierarchy, step: int) -> Events:
-        stages, values = self.options.plasticity, list(state.values)
+        given = self.options.plasticity
+        stages = given if isinstance(given, tuple) else (given,)
+        values = list(state.values)
         plasticity = stages[max(step - 1, 0) * len(stages) // self.options.budget]
         promotion, demoted = self.shifts(error.erc, ranking)
         rise, fall = plasticity * promotion * _GRID, plasticity * _GRID

@@ -1,13 +1,16 @@
+from collections.abc import Sequence
+
 from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, interpret, table_of
 from olsim.learners.events.hypotheses import Branch, Branched
 from olsim.learners.events.ranking import Contradicted
 from olsim.learners.mrcd import Mrcd
-from olsim.learners.state import State
+from olsim.learners.state import State, Store
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.errors import TooLargeError
+from olsim.ot.grammars.strata import Stratified
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking.rcd import minimal_conflict
 from olsim.ot.readings import Reading
@@ -23,8 +26,11 @@ class Idl(Mrcd):
     learner's hierarchy and ERCs are those of its oldest hypothesis.
     """
 
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        return super().ignored(data) | {"parsing": "every parse is tried"}
+
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
-        stores = state.hypotheses or (frozenset(),)
+        stores = state.store.hypotheses or (frozenset(),)
         errors = {i: e for i, store in enumerate(stores) if (e := self._error(store, datum))}
         if not errors:
             return
@@ -55,7 +61,7 @@ class Idl(Mrcd):
         return self.rank(store, Chance())
 
     def _error(self, store: frozenset[Erc], datum: Datum) -> Error | None:
-        state = State(self._ranked(store) or (), store)
+        state = State(Stratified(self._ranked(store) or ()), Store(store))
         readings = (interpret(datum, state.hierarchy),) if datum.hidden else datum.readings
         errors = [self.error(state, reading, datum.parses) for reading in readings]
         return errors[0] if all(errors) else None
@@ -63,7 +69,7 @@ class Idl(Mrcd):
     def _learn(self, store: frozenset[Erc], reading: Reading) -> frozenset[Erc]:
         """MRCD, until this reading wins or the store is inconsistent."""
         while (ranked := self._ranked(store)) and (
-            error := self.error(State(ranked, store), reading)
+            error := self.error(State(Stratified(ranked), Store(store)), reading)
         ):
             store |= {error.erc}
         return store

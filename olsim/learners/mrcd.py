@@ -1,10 +1,11 @@
 from collections.abc import Sequence
 
-from olsim.learners.base import Events, Options, revision
+from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, ErrorDriven, table_of
 from olsim.learners.events import fold
 from olsim.learners.events.ranking import Contradicted, Failed, Started, Stored
+from olsim.learners.options import OWN_START
 from olsim.learners.state import State
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
@@ -25,10 +26,13 @@ class Mrcd(ErrorDriven):
 
     stores = True
 
-    def __init__(self, universe: Universe, options: Options) -> None:
+    def __init__(self, universe: Universe, options: ErrorDriven.Options | None = None) -> None:
         super().__init__(universe, options)
         self._certain: dict[frozenset[Erc], Hierarchy] = {}
         """Rankings that took no choice. Many paths lead to the same store."""
+
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        return super().ignored(data) | OWN_START
 
     def bias(self, chance: Chance) -> Bias:
         """How to choose each stratum."""
@@ -70,7 +74,7 @@ class Mrcd(ErrorDriven):
 
     def halt(self, state: State) -> Contradicted | Failed:
         """The event for an inconsistent store."""
-        certain = table_of(state.ercs - state.guesses, self.con)
+        certain = table_of(state.ercs - state.store.guesses, self.con)
         if rows := minimal_conflict(certain, self.con):
             return Contradicted(tuple(certain.ercs[row] for row in rows))
         return Failed("the readings that it chose for ambiguous data contradict each other")

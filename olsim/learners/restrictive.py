@@ -1,6 +1,5 @@
 from functools import lru_cache
 
-from olsim.learners.base import Options
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import table_of
 from olsim.learners.mrcd import Mrcd
@@ -20,7 +19,7 @@ class Restrictive(Mrcd):
     all that it need keep.
     """
 
-    def __init__(self, universe: Universe, options: Options) -> None:
+    def __init__(self, universe: Universe, options: Mrcd.Options | None = None) -> None:
         super().__init__(universe, options)
         if not universe.tableaux:
             raise OlsimError("it compares inventories, so it needs tableaux or a system")

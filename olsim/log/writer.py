@@ -135,7 +135,7 @@ def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) 
         "parameters": json.dumps(cell.parameters, ensure_ascii=False),
         "seed": condition.seed,
         "data_order": condition.order,
-        "ties": condition.learner.options.ties,
+        "ties": condition.ties,
         "speakers": [speaker.name for speaker in community.speakers],
         "data_consistent": community.consistent,
         "conflict": community.conflict,

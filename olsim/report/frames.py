@@ -55,7 +55,7 @@ class Framer:
             _piece("events", *self._events(moment), ending),
             _piece("tableau", *self._tableau(moment)),
             _piece("joins", *self._joins(moment)),
-            _piece("ercs", ercs, len(store), len(after.hypotheses)),
+            _piece("ercs", ercs, len(store), len(after.store.hypotheses)),
         )
 
     def ended(self, last: Moment) -> Frame:

@@ -1,26 +1,29 @@
 """A scenario: the constraints, the speakers and the learners of an experiment."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
 
-from olsim.learners.base import Learner, Options, Parsing, Ties
+from olsim.learners.base import Learner
+from olsim.learners.options import (
+    DEFAULT_BUDGET,
+    TOP_VALUE,
+    OptionError,
+    Value,
+    for_each_constraint,
+)
 from olsim.learners.registry import find_learner
-from olsim.ot.con import Con
 from olsim.ot.data import hopeless
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
-from olsim.ot.hierarchy import Hierarchy, by_value, stratify
 from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
-from olsim.scenario.document import Document, open_document, override
+from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.languages import Languages
-from olsim.scenario.section import Amount, Natural, Positive, Section
+from olsim.scenario.section import Natural, Positive, Section
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
 from olsim.scenario.system import tabulate
 from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
@@ -28,22 +31,26 @@ from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
 __all__ = ["Document", "Scenario"]
 
 MAX_BUDGET = 10_000_000
+_FORMS_PER_DATUM = 100
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 
 _DATA_KEYS = (*UNIVERSE_KEYS, "ercs", "overt", "words", "languages")
 _COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
-_KEYS = (
+KEYS = (
     *("title", "about", "notes", "learners", "expect", "sweep", "data"),
     *("order", "seed", "budget", "stop_early", "probe_every"),
-    *("initial", "values", "ties", "parsing", "evaluation_noise", "plasticity"),
     *_DATA_KEYS,
     *_COMMUNITY_KEYS,
 )
+"""Any other key is an option of a learner."""
 
 
 class Scenario:
     def __init__(self, name: str, top: Section, universe: Universe | None = None) -> None:
-        self.name, self.top = name, top.only(*_KEYS)
+        self.name = name
+        self.top = top
+        if top.table.keys().isdisjoint(UNIVERSE_KEYS):
+            top.only(*KEYS)  # a misspelt key is the likeliest cause
         self.universe = universe or read_universe(top)
         self.languages = Languages(top, self.universe)
         self._communities: dict[bytes, Community] = {}
@@ -62,6 +69,11 @@ class Scenario:
     def vary(self, overrides: Mapping[str, Any]) -> "Scenario":
         """The same scenario with some keys changed, sharing whatever those do not touch."""
         changed = {key.split(".")[0] for key in overrides}
+        if files := [key for key, value in overrides.items() if reads_a_file(key, value)]:
+            raise OlsimError(
+                f"{files[0]}: a scenario's files are read once, when it is loaded, so this "
+                "cannot be varied; run each file on its own"
+            )
         universe = self.universe if changed.isdisjoint(UNIVERSE_KEYS) else None
         varied = Scenario(self.name, override(self.top, overrides), universe)
         if changed.isdisjoint(_DATA_KEYS):
@@ -120,14 +132,13 @@ class Scenario:
         if learner.lexical and not self.universe.system:
             raise top.error(f"{name} learns underlying forms, so it needs a [system]")
         community = self.community(lexical=learner.lexical)
-        options = self._options(min(max(10_000, 100 * len(community.meant)), MAX_BUDGET))
-        try:
-            made = learner(self.universe, options)
-        except OlsimError as error:
-            raise top.error(f"learner {name}: {error}") from error
+        default = min(max(DEFAULT_BUDGET, _FORMS_PER_DATUM * len(community.meant)), MAX_BUDGET)
+        budget = top.get("budget", Annotated[int, msgspec.Meta(ge=1, le=MAX_BUDGET)], default)
+        made = self._learner(name, learner, budget)
         return Condition(
             made,
             community,
+            budget=budget,
             order=self.order(learner.gradual),
             seed=top.get("seed", Natural, 0),
             stop_early=top.get("stop_early", bool, True) and not learner.gradual,
@@ -163,41 +174,22 @@ class Scenario:
             ercs=tuple(ercs.values()),
         )
 
-    def _options(self, budget: int) -> Options:
-        top, values = self.top, self._values()
-        with top.at("initial"):
-            initial = _initial(top.get("initial", str, "unranked"), self.universe.con)
-        stages = top.get(
-            "plasticity", Amount | Annotated[list[Amount], msgspec.Meta(min_length=1)], 0.1
-        )
-        options = Options(
-            ties=top.get("ties", Ties, "conflict"),
-            parsing=top.get("parsing", Parsing, "rip"),
-            initial=initial,
-            evaluation_noise=top.get("evaluation_noise", Amount, 2.0),
-            plasticity=tuple(stages) if isinstance(stages, list) else (stages,),
-            budget=top.get("budget", Annotated[int, msgspec.Meta(ge=1, le=MAX_BUDGET)], budget),
-        )
-        if values and top.table.get("initial") is None:
-            return replace(options, initial=by_value(values), values=values)
-        return options
+    def _learner(self, name: str, learner: type[Learner], budget: int) -> Learner:
+        top = self.top
+        types = learner.option_types()
+        settings = {key: top.get(key, kind) for key, kind in types.items() if key in top}
+        if "budget" in types:
+            settings["budget"] = budget
+        try:
+            return learner(self.universe, learner.configure(**settings))
+        except OptionError as error:
+            raise top.error(str(error), error.key) from error
+        except OlsimError as error:
+            raise top.error(f"learner {name}: {error}") from error
 
     def _values(self) -> tuple[float, ...] | None:
         if "values" not in self.top:
             return None
-        names = self.universe.con.names
-        section = self.top.section("values").only(*names)
-        finite = Annotated[float, msgspec.Meta(ge=-1e300, le=1e300)]
-        return tuple(section.get(name, finite, 100.0) for name in names)
-
-
-def _initial(text: str, con: Con) -> Hierarchy | None:
-    if text.casefold() == "unranked":
-        return None
-    if re.fullmatch(r"\s*M\s*(>>|≫|»|>)\s*F\s*", text) and not {"M", "F"} <= set(con.names):
-        return stratify([con.markedness, con.faithfulness])
-    hierarchy = con.parse_hierarchy(text)
-    for erc in con.fixed:
-        if not erc.holds(hierarchy):
-            raise OlsimError(f"it must respect the fixed ranking {con.show_erc(erc)}")
-    return hierarchy
+        given = self.top.get("values", Value | dict[str, Value])
+        with self.top.at("values"):
+            return for_each_constraint("values", given, TOP_VALUE, self.universe.con)

@@ -94,6 +94,7 @@ class Community:
 class Condition:
     learner: Learner
     community: Community
+    budget: int
     order: Order
     seed: int
     stop_early: bool
@@ -101,5 +102,6 @@ class Condition:
     probe_every: float | None
 
     @property
-    def budget(self) -> int:
-        return self.learner.options.budget
+    def ties(self) -> str | None:
+        """The tie policy, if the learner has one."""
+        return getattr(self.learner.options, "ties", None)

@@ -20,6 +20,12 @@ Document = dict[str, Any]
 
 MAX_SCENARIO_BYTES = 100_000_000
 
+_RIVALS = {"target": "language", "language": "target", "initial": "values", "values": "initial"}
+"""Keys that say the same in two ways, so that setting one takes the other out."""
+_READING_KEYS = ("data", "sheet", "apriori", "distribution", "encoding")
+_FILE_KEYS = ("system", "languages", "words", "paradigm", "test", "inputs")
+"""Keys whose value may be the name of a file."""
+
 
 def open_document(source: object, overrides: Mapping[str, Any]) -> tuple[str, Section]:
     """A scenario's name and its contents, with the files that it names read into it."""
@@ -41,11 +47,16 @@ def override(top: Section, overrides: Mapping[str, Any]) -> Section:
     table = dict(top.table)
     for key, value in overrides.items():
         first, *rest = key.split(".")
-        if first in ("target", "language") and not {"target", "language"} <= overrides.keys():
-            table.pop("language" if first == "target" else "target", None)
+        if first in _RIVALS and _RIVALS[first] not in overrides:
+            table.pop(_RIVALS[first], None)
         table[first] = _set(deepcopy(table.get(first, {})), rest, value, key) if rest else value
     changed = top.overridden | {key.split(".")[0] for key in overrides}
     return replace(top, table=table, overridden=changed)
+
+
+def reads_a_file(key: str, value: object) -> bool:
+    """Whether a setting bears on the files that are read into a document."""
+    return key in _READING_KEYS or (key in _FILE_KEYS and isinstance(value, str | PathLike))
 
 
 def _set(node: Any, path: list[str], value: object, key: str) -> Any:

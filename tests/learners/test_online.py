@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import olsim
-from olsim.learners.base import Options
 from olsim.learners.chance import Chance
 from olsim.learners.conservative import Conservative
 from olsim.learners.events import fold
@@ -14,6 +13,7 @@ from olsim.learners.state import State
 from olsim.ot.bits import members
 from olsim.ot.con import Con
 from olsim.ot.data import Datum
+from olsim.ot.grammars.strata import Stratified
 from olsim.ot.universe import Universe
 from olsim.sim.explore.strategies import erc_scenarios, tableau_scenarios
 from olsim.sim.run.outcome import Outcome
@@ -101,8 +101,9 @@ def test_conservative_takes_the_cheapest_of_all_its_repairs(data):
             costs[after] = len(pairs(old) - pairs(level)), len(pairs(level) - pairs(old))
     cheapest = {con.show_hierarchy(h) for h in costs if costs[h] == min(costs.values())}
 
-    chance, state = Chance(), State(hierarchy)
-    learner = Conservative(Universe(con), Options())
+    chance = Chance()
+    state = State(Stratified(hierarchy))
+    learner = Conservative(Universe(con))
     events = chance.collect(learner.step(state, Datum.of_ercs("x", [erc], 5), chance))
     offered = [event.alternatives for event in events if isinstance(event, Chose)]
     assert set(*offered or [[con.show_hierarchy(fold(state, events).hierarchy)]]) == cheapest

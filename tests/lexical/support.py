@@ -7,7 +7,6 @@ from itertools import permutations, product, takewhile
 from hypothesis import strategies as st
 
 from olsim import Scenario
-from olsim.learners.base import Options
 from olsim.learners.chance import Chance
 from olsim.learners.events import fold
 from olsim.learners.events.lexical import Began
@@ -55,7 +54,7 @@ class Result:
 
 def learn(name, scenario, words=None):
     """Hear each word once, by default the scenario's own, and conclude."""
-    learner, chance = find_learner(name)(scenario.universe, Options()), Chance()
+    learner, chance = find_learner(name)(scenario.universe), Chance()
     data = scenario.community(lexical=True).meant if words is None else words
     events = list(learner.start(chance))
     state = fold(State(), events)

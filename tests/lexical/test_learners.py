@@ -4,7 +4,6 @@ import pytest
 
 import olsim
 from olsim import OlsimError, Scenario
-from olsim.learners.base import Options
 from olsim.learners.events.lexical import Retracted
 from olsim.learners.events.ranking import Dropped, Noted
 from olsim.learners.lexical import cpr_search, paradigm
@@ -31,7 +30,7 @@ def test_online_retracts_what_rested_on_a_fallen_setting_and_nothing_else():
     assert not [name for name in retracted if name.startswith(("daa", "ka"))]
     dropped = {event.erc for event in news if isinstance(event, Dropped)}
     assert dropped
-    assert dropped <= before.state.guesses
+    assert dropped <= before.state.store.guesses
 
 
 def test_online_gives_one_grammar_in_every_order_through_the_simulator(db):
@@ -112,4 +111,4 @@ def test_other_limits(module, limit, monkeypatch):
 @pytest.mark.parametrize("name", LEARNERS)
 def test_needs_a_system(name):
     with pytest.raises(OlsimError, match=r"needs a \[system\]"):
-        find_learner(name)(Scenario.load("broihier-cycle").universe, Options())
+        find_learner(name)(Scenario.load("broihier-cycle").universe)

@@ -6,7 +6,6 @@ import pytest
 
 import olsim
 from olsim import Scenario
-from olsim.learners.base import Options
 from olsim.learners.events import lexical
 from olsim.learners.events.ranking import Noted
 from olsim.learners.lexical.cpr_lexical import CprLexical
@@ -27,7 +26,7 @@ class TestSection23:
         assert before_any_pair(learn("cpr-lexical", self.scenario)).lexicon.table() == TABLE_2_10
 
     def test_pasa_and_tasa_give_table_2_20(self):
-        learner = CprLexical(self.scenario.universe, Options())
+        learner = CprLexical(self.scenario.universe)
         notes = learner.notebook(before_any_pair(learn("cpr-lexical", self.scenario)))
         labels = [form.word.label for form in notes.forms]
         pair = labels.index("pa-sá → pa.sá"), labels.index("tá-sá → tá.sa")

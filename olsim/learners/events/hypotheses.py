@@ -29,10 +29,11 @@ class Branched(Event, frozen=True):
     """How many there are now."""
 
     def apply(self, state: State) -> State:
-        old, erred = state.hypotheses or (frozenset(),), set(self.erred)
+        old = state.store.hypotheses or (frozenset(),)
+        erred = set(self.erred)
         kept = [store for i, store in enumerate(old) if i not in erred]
         new = (*kept, *(old[branch.parent].union(branch.ercs) for branch in self.branches))
-        return replace(state, hypotheses=new, ercs=new[0])
+        return replace(state, store=state.store._replace(ercs=new[0], hypotheses=new))
 
     def describe(self, con: Con) -> str:
         return (

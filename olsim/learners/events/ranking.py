@@ -5,7 +5,7 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from olsim.learners.events.base import Event
-from olsim.learners.state import State
+from olsim.learners.state import State, Store
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy, moved
@@ -16,7 +16,7 @@ class Started(Event, frozen=True):
     hierarchy: Hierarchy
 
     def apply(self, state: State) -> State:
-        return replace(state, hierarchy=self.hierarchy)
+        return replace(state, grammar=state.grammar.with_hierarchy(self.hierarchy))
 
     def describe(self, con: Con) -> str:
         return f"starts from {con.show_hierarchy(self.hierarchy)}"
@@ -57,8 +57,10 @@ class Stored(Event, frozen=True):
     guessed: bool = False
 
     def apply(self, state: State) -> State:
-        guesses = state.guesses | {self.erc} if self.guessed else state.guesses
-        return replace(state, ercs=state.ercs | {self.erc}, guesses=guesses)
+        ercs, guesses, hypotheses = state.store
+        if self.guessed:
+            guesses |= {self.erc}
+        return replace(state, store=Store(ercs | {self.erc}, guesses, hypotheses))
 
     def describe(self, con: Con) -> str:
         return f"stores {con.show_erc(self.erc)}"
@@ -71,7 +73,8 @@ class Dropped(Event, frozen=True):
     erc: Erc
 
     def apply(self, state: State) -> State:
-        return replace(state, ercs=state.ercs - {self.erc}, guesses=state.guesses - {self.erc})
+        ercs, guesses, hypotheses = state.store
+        return replace(state, store=Store(ercs - {self.erc}, guesses - {self.erc}, hypotheses))
 
     def describe(self, con: Con) -> str:
         return f"drops {con.show_erc(self.erc)}"
@@ -86,7 +89,7 @@ class Revised(Event, frozen=True):
     cause: str
 
     def apply(self, state: State) -> State:
-        return replace(state, hierarchy=self.after)
+        return replace(state, grammar=state.grammar.with_hierarchy(self.after))
 
     def describe(self, con: Con) -> str:
         down = moved(self.before, self.after)

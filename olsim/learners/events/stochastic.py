@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from olsim.learners.events.base import Event
 from olsim.learners.state import State
 from olsim.ot.con import Con
+from olsim.ot.grammars.strategies import revalued
 
 
 class Adjusted(Event, frozen=True):
@@ -16,7 +17,7 @@ class Adjusted(Event, frozen=True):
     values: tuple[float, ...]
 
     def apply(self, state: State) -> State:
-        return replace(state, values=self.values)
+        return replace(state, grammar=revalued(state.grammar, self.values))
 
     def describe(self, con: Con) -> str:
         ranked = sorted(zip(self.values, con.names, strict=True), key=lambda pair: -pair[0])

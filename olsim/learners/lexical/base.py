@@ -1,13 +1,15 @@
 """What the lexicon learners have in common."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 
-from olsim.learners.base import Events, Learner, Options
+from olsim.learners.base import Events, Learner
 from olsim.learners.chance import Chance
 from olsim.learners.events.lexical import Began, Recorded
 from olsim.learners.events.ranking import Contradicted, Failed, Started
 from olsim.learners.lexical.conditions import conditions_of
 from olsim.learners.lexical.notebook import Notebook
+from olsim.learners.options import OWN_START
 from olsim.learners.state import State
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
@@ -25,7 +27,7 @@ class LexiconLearner(Learner):
 
     lexical = True
 
-    def __init__(self, universe: Universe, options: Options) -> None:
+    def __init__(self, universe: Universe, options: Learner.Options | None = None) -> None:
         super().__init__(universe, options)
         if universe.system is None:
             raise OlsimError("it learns underlying forms, so it needs a [system]")
@@ -41,6 +43,9 @@ class LexiconLearner(Learner):
             notes = self.notebook(state)
             yield from notes.learn_phonotactics(datum.label, datum.readings[0])
             yield from notes.rerank()
+
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        return super().ignored(data) | OWN_START
 
     def start(self, chance: Chance) -> Events:
         yield Started(self.conditions.rank(0))

@@ -34,7 +34,7 @@ class Notebook:
         self.conditions, self.paradigm = conditions, Paradigm(state.lexicon, system)
         self.forms = self.paradigm.forms
         self.known, self.plus = self.paradigm.read(state.lexicon)
-        self.store, self.guesses = conditions.rows(state.ercs), conditions.rows(state.guesses)
+        self.store, self.guesses = conditions.rows(state.ercs), conditions.rows(state.store.guesses)
         self.inferences = set(state.lexicon.inferences)
         self.hierarchy = state.hierarchy
         self.guessing = False

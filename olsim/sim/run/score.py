@@ -42,7 +42,8 @@ class Scorer:
 
 
 def _score(state: State, condition: Condition) -> Score:
-    community, pooled = condition.community, condition.learner.options.ties == "pool"
+    community = condition.community
+    pooled = condition.ties == "pool"
     universe, hierarchy, data = community.universe, state.hierarchy, community.meant
     winners = universe.winners(hierarchy, pooled=pooled)
     best = dict(zip(universe.tableaux, winners, strict=True))

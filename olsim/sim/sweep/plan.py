@@ -14,6 +14,7 @@ from olsim.learners.registry import find_learner
 from olsim.ot.errors import OlsimError, TooLargeError
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Condition
+from olsim.scenario.effects import NOT_VARIED, check_effects, check_keys
 
 MAX_RUNS = 100_000_000
 MAX_CONDITIONS = 100_000
@@ -56,18 +57,31 @@ class Plan:
         return sha256(self.document + rest).hexdigest()
 
     @cached_property
+    def scenarios(self) -> list[Scenario]:
+        """One for each cell."""
+        return [self.scenario.vary(cell.parameters) for cell in self.cells]
+
+    @cached_property
     def conditions(self) -> list[Condition]:
         """One for each cell."""
         return [
-            self.scenario.vary(cell.parameters).condition(cell.learner, self.classes[cell.learner])
-            for cell in self.cells
+            scenario.condition(cell.learner, self.classes[cell.learner])
+            for cell, scenario in zip(self.cells, self.scenarios, strict=True)
         ]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """On the scenario's keys that have no effect on any of the conditions."""
+        learners = [cell.learner for cell in self.cells]
+        return check_effects(list(zip(learners, self.scenarios, self.conditions, strict=True)))
 
 
 def plan_run(scenario: Scenario, learners: Sequence[LearnerSpec], index: int = 0) -> Plan:
     """One run of each learner, all hearing the same data."""
     if not 0 <= index < 1 << 62:
         raise OlsimError("a run's index counts from 0")
+    if "sweep" in scenario.top.overridden:
+        raise OlsimError("the setting 'sweep' would have no effect here; use olsim sweep")
     classes = _classes(scenario, learners)
     order = {"order": scenario.order(any(learner.gradual for learner in classes.values()))}
     cells = tuple(Cell(name, order, index, 1) for name in classes)
@@ -85,15 +99,20 @@ def plan_sweep(
     """Every learner, with every combination of the varied keys, in the same orders."""
     classes, section = _classes(scenario, learners), scenario.top.section("sweep")
     axes = {key: section.get(key, list[Any]) for key in section.table if key != "orders"}
+    axes = {key: values for key, values in axes.items() if key not in scenario.top.overridden}
     axes |= {key: list(values) for key, values in vary.items()}
     if axes.get("language") == ["all"]:
         axes["language"] = scenario.languages.names()
+    if both := sorted(vary.keys() & scenario.top.overridden):
+        raise OlsimError(f"'{both[0]}' is both set and varied; give one or the other")
     if orders is None:
         orders = section.get("orders", int | str, 1 if "language" in axes else 1000)
     if orders != "all" and not (str(orders).isdecimal() and int(orders) > 0):
         raise OlsimError(f"orders must be a number above 0, or 'all', not '{orders}'")
     size = len(classes)
     for key, values in axes.items():
+        if reason := NOT_VARIED.get(key.split(".")[0]):
+            raise OlsimError(f"'{key}' cannot be varied: {reason}")
         if not values:
             raise OlsimError(f"give one or more values of '{key}' to vary")
         if (size := size * len(values)) > MAX_CONDITIONS:
@@ -120,7 +139,10 @@ def _checked(plan: Plan) -> Plan:
             f"that is over {MAX_RUNS:,} runs, the limit of a sweep; sample the orders with "
             "--orders N, or get exact answers from olsim explore"
         )
-    _ = plan.conditions, plan.document
+    check_keys(plan.scenarios[0], plan.classes.values())
+    if any(s.universe.con.names != plan.scenario.universe.con.names for s in plan.scenarios):
+        raise OlsimError("the conditions of a sweep must have the same constraints, in one order")
+    _ = plan.notes, plan.document
     return plan
 
 
@@ -132,4 +154,6 @@ def named_learner(spec: LearnerSpec) -> tuple[str, type[Learner]]:
 
 def _classes(scenario: Scenario, learners: Sequence[LearnerSpec]) -> dict[str, type[Learner]]:
     given = [learners] if isinstance(learners, str | type) else learners
+    if given and "learners" in scenario.top.overridden:
+        raise OlsimError("the learners are named twice; leave out the setting 'learners'")
     return dict(map(named_learner, given or scenario.learners))

@@ -1,0 +1,70 @@
+"""Every setting takes effect, or the user hears why it cannot."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from olsim.learners.base import Learner
+from olsim.learners.registry import LEARNERS, find_learner
+from olsim.scenario import KEYS, Scenario
+from olsim.scenario.condition import Condition
+from olsim.scenario.speakers import SPEAKER_KEYS
+
+NOT_VARIED = {
+    "learners": "name each learner instead, as with --learner",
+    **dict.fromkeys(("title", "about", "notes", "expect", "sweep"), "it has no effect on a run"),
+}
+"""The keys that a sweep cannot vary, and why."""
+
+
+def check_keys(scenario: Scenario, learners: Iterable[type[Learner]] = ()) -> None:
+    """Refuse a key that is neither a scenario's nor an option of a learner that olsim knows."""
+    known = [*KEYS, *_options(learners)]
+    if scenario.top.table.keys() - set(known):
+        # Only now are all the learners worth loading.
+        known += _options(map(find_learner, [*LEARNERS, *scenario.learners]))
+        scenario.top.only(*dict.fromkeys(known))
+
+
+def check_effects(runs: Sequence[tuple[str, Scenario, Condition]]) -> list[str]:
+    """Given each condition of an experiment, with its learner's name and its scenario.
+
+    A key that affects none of them is refused if it was given for this experiment. If it only
+    stands in the scenario, where it may serve other learners, it gets one of the notes returned.
+    """
+    reasons: dict[str, dict[str, None]] = {}
+    effective: set[str] = set()
+    tops = {}
+    for name, scenario, condition in runs:
+        idle = dict(_idle(name, scenario, condition))
+        effective |= scenario.top.table.keys() - idle.keys()
+        for key in idle.keys() & scenario.top.table.keys():
+            reasons.setdefault(key, {})[idle[key]] = None
+            tops[key] = scenario.top
+    notes = []
+    for key in sorted(reasons.keys() - effective):
+        why = "; ".join(reasons[key])
+        if key in tops[key].overridden:
+            raise tops[key].error(f"it would have no effect: {why}", key)
+        notes.append(f"The scenario's '{key}' has no effect here: {why}.")
+    return notes
+
+
+def _idle(name: str, scenario: Scenario, condition: Condition) -> Iterator[tuple[str, str]]:
+    """The keys that cannot affect a condition, each with the reason."""
+    top = scenario.top
+    learner = condition.learner
+    for key in top.table.keys() - {*KEYS, *learner.option_types()}:
+        yield key, f"{name} has no such option"
+    for key, reason in learner.ignored(condition.community.data).items():
+        yield key, f"for {name}, {reason}"
+    if top.table.get("stop_early") and not condition.stop_early:
+        yield "stop_early", f"{name} always hears the whole budget"
+    if "expect" in top.overridden:
+        yield "expect", "only olsim's own tests read it"
+    if speakers := top.sections("speakers"):
+        for keys in [("target", "language"), *((key,) for key in SPEAKER_KEYS)]:
+            if all(speaker.table.keys() & keys for speaker in speakers):
+                yield from ((key, "each speaker has its own") for key in keys)
+
+
+def _options(learners: Iterable[type[Learner]]) -> list[str]:
+    return [key for learner in learners for key in learner.option_types()]
