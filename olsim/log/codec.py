@@ -1,14 +1,15 @@
 """How the fields of events become typed, readable columns, and back."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
 
-from olsim.learners.events import Event
 from olsim.learners.events.ranking import Revised
+from olsim.learners.events.shapes import fields
+from olsim.log.sql import declare
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Constraints, Hierarchy, moved, r_measure, s_measure
@@ -31,13 +32,6 @@ class Column(NamedTuple):
 
 def _same(value: Any) -> Any:
     return value
-
-
-@cache
-def fields(kind: type) -> dict[str, Any]:
-    hints = get_type_hints(kind, include_extras=True)
-    names = kind.__struct_fields__ if issubclass(kind, Event) else hints
-    return {name: hints[name] for name in names}
 
 
 class Codec:
@@ -71,8 +65,10 @@ class Codec:
 
     def _derive(self, kind: Any) -> Column:
         origin, arguments = get_origin(kind), get_args(kind)
-        if kind in _PLAIN or origin is Literal:
-            return Column(_PLAIN.get(kind, "VARCHAR"), _same, _same)
+        if kind in _PLAIN:
+            return Column(_PLAIN[kind], _same, _same)
+        if origin is Literal:
+            return self.column(type(arguments[0]))
         if origin in (UnionType, Union):
             (inner,) = (self.column(a) for a in arguments if a is not NoneType)
             return Column(inner.sql, _optional(inner.encode), _optional(inner.decode))
@@ -97,7 +93,7 @@ class Codec:
             return row
 
         def decode(row: dict[str, Any]) -> Any:
-            return kind(*(part.decode(row[name]) for name, part in parts.items()))
+            return kind(**{name: part.decode(row[name]) for name, part in parts.items()})
 
         return Column(f"STRUCT({declare(self.columns(kind))})", encode, decode)
 
@@ -118,10 +114,6 @@ class Codec:
 @lru_cache(maxsize=4)
 def codec(con: Con) -> Codec:
     return Codec(con)
-
-
-def declare(columns: dict[str, str]) -> str:
-    return ", ".join(f'"{name}" {sql}' for name, sql in columns.items())
 
 
 def _encoded_once(plain: Callable[[Any], object]) -> Callable[[Any], msgspec.Raw]:

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
-from duckdb import DuckDBPyConnection as Connection
 
 from olsim.diagnostics import trace
 from olsim.formats.files import StrPath, is_duckdb
-from olsim.log.schema import FORMAT_VERSION, script
+from olsim.log import layout
+from olsim.log.schema import FORMAT_VERSION
+from olsim.log.sql import Connection, records, transaction
 from olsim.ot.errors import OlsimError
 
 __all__ = ["DEFAULT_DB", "Connection", "open_log", "records", "transaction"]
@@ -39,6 +40,8 @@ def open_log(path: StrPath, *, write: bool = False) -> Iterator[Connection]:
                     raise OlsimError(f"{path} is not an olsim log: it is empty")
                 if not write:
                     connection.execute("SET enable_progress_bar = false")
+                    if not layout.is_current(connection):
+                        layout.present(connection)
                     yield connection
                     return
         elif file.exists():
@@ -48,7 +51,11 @@ def open_log(path: StrPath, *, write: bool = False) -> Iterator[Connection]:
             if not _is_log(connection, path):
                 trace("creating log", path=str(path), format=FORMAT_VERSION)
                 with transaction(connection):
-                    connection.execute(script())
+                    layout.create(connection)
+            elif not layout.is_current(connection):
+                trace("upgrading log", path=str(path), format=FORMAT_VERSION)
+                with transaction(connection):
+                    layout.upgrade(connection)
             yield connection
     except duckdb.Error as error:
         raise OlsimError(_explain(error, path)) from error
@@ -56,20 +63,6 @@ def open_log(path: StrPath, *, write: bool = False) -> Iterator[Connection]:
         if isinstance(error.__cause__, KeyboardInterrupt):  # how DuckDB passes on Ctrl-C
             raise KeyboardInterrupt from None
         raise
-
-
-@contextmanager
-def transaction(connection: Connection) -> Iterator[None]:
-    """All or nothing: a transaction that is left open is rolled back when the log is closed."""
-    connection.begin()
-    yield
-    connection.commit()
-
-
-def records(connection: Connection, sql: str, *parameters: object) -> list[dict[str, Any]]:
-    cursor = connection.execute(sql, parameters)
-    names = [column[0] for column in cursor.description]
-    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
 
 def _require_duckdb(file: Path, path: StrPath) -> None:
@@ -88,7 +81,7 @@ def _is_log(connection: Connection, path: StrPath) -> bool:
         if connection.execute("SELECT 1 FROM information_schema.tables LIMIT 1").fetchall():
             raise OlsimError(f"{path} is not an olsim log; give --db another file") from None
         return False
-    if found != FORMAT_VERSION:
+    if found > FORMAT_VERSION:
         raise OlsimError(
             f"{path} is a log of format {found}, newer than the format {FORMAT_VERSION} that this "
             "olsim knows; upgrade olsim, or give --db another file"

@@ -8,6 +8,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from olsim.learners.events import EVENTS, Event
+from olsim.learners.events.shapes import shape_of
 from olsim.log.codec import codec
 from olsim.log.schema import table_of
 from olsim.sim.run.runs import Runs
@@ -72,10 +74,15 @@ class Packer:
                 row = names.column(type(event)).encode(event)
                 row["reaction"], row["seq"] = base + reaction, seq
                 by_kind[type(event)].append(row)
-        objects |= {table_of(kind): rows for kind, rows in by_kind.items()}
+        objects |= {_key(kind): rows for kind, rows in by_kind.items()}
         return Rows(
             condition_id, piece.size, columns, {t: as_objects(rows) for t, rows in objects.items()}
         )
+
+
+def _key(kind: type[Event]) -> str:
+    """A plug-in's event goes by its shape, since only the writer knows its table."""
+    return table_of(kind) if kind in EVENTS else shape_of(kind)
 
 
 def as_objects(rows: list[dict[str, Any]]) -> list[bytes]:

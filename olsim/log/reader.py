@@ -11,6 +11,7 @@ import numpy as np
 from olsim.learners.events import EVENTS, Event
 from olsim.log.codec import codec
 from olsim.log.connection import Connection, records
+from olsim.log.own_events import own_events
 from olsim.log.schema import table_of
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
@@ -90,19 +91,20 @@ def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]
 
 def _reactions(connection: Connection, steps: Steps, con: Con) -> dict[int, tuple[Event, ...]]:
     used = np.array(sorted(set(steps.reaction.tolist())))
+    kinds = {table_of(kind): kind for kind in EVENTS} | own_events(connection)
     # Planning is most of a small replay's time, so leave out the tables that have no rows.
-    filled = "SELECT table_name FROM duckdb_tables() WHERE estimated_size > 0"
-    tables = {name for (name,) in connection.execute(filled).fetchall()}
+    empty = "SELECT table_name FROM duckdb_tables() WHERE estimated_size = 0"
+    skipped = {name for (name,) in connection.execute(empty).fetchall()}
     everything = " UNION ALL ".join(
-        f"SELECT {i} AS kind, reaction, seq, to_json(e) AS event FROM {table_of(kind)} AS e "
+        f"SELECT '{table}' AS kind, reaction, seq, to_json(e) AS event FROM {table} AS e "
         f"WHERE reaction BETWEEN {used[0]:d} AND {used[-1]:d} AND reaction IN (FROM used)"
-        for i, kind in enumerate(EVENTS)
-        if table_of(kind) in tables or not i
+        for table in kinds
+        if table not in skipped or table == "event_started"
     )
     connection.register("used", {"reaction": used})
     rows = connection.execute(f"FROM ({everything}) ORDER BY reaction, seq").fetchall()
     connection.unregister("used")
     reactions, names = defaultdict(list), codec(con)
     for kind, reaction, _, event in rows:
-        reactions[reaction].append(names.column(EVENTS[kind]).decode(msgspec.json.decode(event)))
+        reactions[reaction].append(names.column(kinds[kind]).decode(msgspec.json.decode(event)))
     return {reaction: tuple(events) for reaction, events in reactions.items()}

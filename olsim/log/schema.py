@@ -5,22 +5,44 @@ row for each step, and each `event_` table a row for each event of each distinct
 are no primary keys, which would make the log several times larger.
 """
 
-from importlib.resources import files
+from collections.abc import Mapping
 
 from olsim.learners.events import EVENTS, Event
-from olsim.log.codec import Codec, declare
+from olsim.log.codec import Codec
+from olsim.log.sql import Types, quoted
 from olsim.ot.con import Con
 from olsim.sim.explore.exploration import Edge, ExploredState
-from olsim.sim.run.outcome import Outcome
 from olsim.sim.run.score import Score
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _TYPES = Codec(Con(()))
+_WITH_TEXT = 'STRUCT("text" VARCHAR, '
 
 
 def table_of(kind: type[Event]) -> str:
     return f"event_{kind.table}"
+
+
+def event_columns(kind: type[Event]) -> dict[str, str]:
+    return {"reaction": "BIGINT", "seq": "INTEGER", **_TYPES.columns(kind)}
+
+
+def event_view(name: str, tables: Mapping[str, Types]) -> str:
+    """The SQL of a view with a row for each event in some tables, and a column for each field."""
+    types = {column: sql for columns in tables.values() for column, sql in columns.items()}
+    # An ERC or a hierarchy shows as its text, as it does in the other views.
+    shown = [
+        f"e.{quoted(column)}{'.text' if sql.startswith(_WITH_TEXT) and sql[-1] == ')' else ''} "
+        f"AS {quoted(column)}"
+        for column, sql in types.items()
+        if column != "reaction"
+    ]
+    rows = " UNION ALL BY NAME ".join(f"FROM {table}" for table in tables)
+    return (
+        f"\nCREATE VIEW {quoted(name)} AS SELECT s.run_id, s.step, {', '.join(shown)} "
+        f"FROM log_steps AS s JOIN ({rows}) AS e USING (reaction);"
+    )
 
 
 TABLES: dict[str, dict[str, str]] = {
@@ -106,19 +128,6 @@ TABLES: dict[str, dict[str, str]] = {
         **_TYPES.columns(ExploredState),
     },
     "log_explored_edges": {"exploration_id": "INTEGER", **_TYPES.columns(Edge)},
-    **{table_of(k): {"reaction": "BIGINT", "seq": "INTEGER", **_TYPES.columns(k)} for k in EVENTS},
+    "log_own_events": {"number": "INTEGER", "shape": "VARCHAR"},
+    **{table_of(kind): event_columns(kind) for kind in EVENTS},
 }
-
-
-def script() -> str:
-    """The SQL that makes an empty log."""
-    outcomes = ", ".join(f"({outcome.value}, '{outcome.name}')" for outcome in Outcome)
-    views = sorted((files("olsim.log") / "views").iterdir(), key=lambda file: file.name)
-    return "\n".join(
-        [
-            f"CREATE TABLE olsim_format AS SELECT {FORMAT_VERSION} AS version;",
-            *(f"CREATE TABLE {name} ({declare(columns)});" for name, columns in TABLES.items()),
-            f"INSERT INTO log_outcomes VALUES {outcomes};",
-            *(file.read_text(encoding="utf-8") for file in views if file.name.endswith(".sql")),
-        ]
-    )

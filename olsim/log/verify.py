@@ -59,7 +59,7 @@ def _step_difference(logged: Trajectory, fresh: Trajectory, number: int) -> str 
 
 def _alike(a: Any, b: Any) -> bool:
     """Equal, but for the last digits of floats, which may depend on the processor."""
-    if type(a) is not type(b):
+    if type(a).__name__ != type(b).__name__:  # a plug-in's event is read as a stand-in
         return False
     if isinstance(a, Struct):
         return _alike(astuple(a), astuple(b))

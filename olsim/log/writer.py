@@ -9,9 +9,13 @@ from typing import Any
 import numpy as np
 
 from olsim import __version__
+from olsim.learners.events.shapes import shape_of
 from olsim.log.connection import Connection, transaction
+from olsim.log.layout import refresh_own_views
+from olsim.log.own_events import admit, own_events
 from olsim.log.packing import Columns, Packer, Rows, as_objects
-from olsim.log.schema import TABLES
+from olsim.log.schema import TABLES, event_columns
+from olsim.log.sql import insert_json
 from olsim.scenario.condition import Condition
 from olsim.sim.sweep.batches import Piece
 from olsim.sim.sweep.plan import Cell, Plan
@@ -64,11 +68,23 @@ class Writer:
                 self._turns[rows.condition_id] = max(logged, len(turns["step"]))
                 rows.columns["log_turns"] = {name: c[logged:] for name, c in turns.items()}
         with transaction(self.connection):
+            self._append_own_events(batch)
             for table in TABLES:
                 self._insert_columns(table, [r.columns[table] for r in batch if table in r.columns])
                 insert_objects(
                     self.connection, table, [r.objects[table] for r in batch if table in r.objects]
                 )
+
+    def _append_own_events(self, batch: list[Rows]) -> None:
+        shapes = [key for rows in batch for key in rows.objects if key not in TABLES]
+        if not shapes:
+            return
+        if admit(self.connection, shapes):
+            refresh_own_views(self.connection)
+        for table, kind in own_events(self.connection).items():
+            chunks = [chunk for rows in batch for chunk in rows.objects.get(shape_of(kind), ())]
+            texts = [b"[" + chunk + b"]" for chunk in chunks]
+            insert_json(self.connection, table, event_columns(kind), texts)
 
     def _describe(self) -> None:
         plan, con = self.plan, self.plan.scenario.universe.con

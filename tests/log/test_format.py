@@ -1,55 +1,114 @@
-"""A log of format 1, which every later release must open whole.
-
-It was made by these commands, and must never be made again:
-
-    olsim run broihier-cycle
-    olsim run losing-track -l conservative -l bcd --set noise=0.2 --order sampled
-    olsim run merchant-online
-    olsim run merchant-l1-l2
-    olsim run pater-wlw --set budget=20
-    olsim run metrical-stress -l cd -l idl --set budget=10
-    olsim sweep broihier-cycle -l conservative --orders 5 --summary-only
-    olsim explore broihier-cycle -l broihier
-"""
+"""Every release opens the logs of every format, whole. `formats.py` keeps one of each."""
 
 import json
-import lzma
-from pathlib import Path
+from dataclasses import replace
 
+import duckdb
 import pytest
 
 import olsim
+from olsim.api.results import Snapshot
+from olsim.log.connection import open_log
+from olsim.log.migrations import MIGRATIONS
+from olsim.log.reader import read_trajectory
 from olsim.log.schema import FORMAT_VERSION
+from olsim.log.sql import value
+from olsim.log.verify import first_difference
+from tests.log.formats import FROZEN, columns, expected, thaw
 
-HERE = Path(__file__).parent
-COLUMNS = """SELECT table_name, column_name, data_type FROM information_schema.columns
-    ORDER BY table_name, ordinal_position"""
-EXPECTED = json.loads((HERE / "format-1.json").read_text("utf-8"))
+
+@pytest.fixture(params=FROZEN)
+def version(request):
+    return request.param
 
 
 @pytest.fixture
-def old(tmp_path):
-    path = tmp_path / "format-1.duckdb"
-    path.write_bytes(lzma.decompress((HERE / "format-1.duckdb.xz").read_bytes()))
-    return path
+def old(version, tmp_path):
+    return thaw(version, tmp_path)
 
 
-def test_every_view_is_whole(old):
-    assert {v: len(olsim.query(f"FROM {v}", db=old)) for v in EXPECTED["rows"]} == EXPECTED["rows"]
+def test_every_view_keeps_its_rows_and_columns_read_or_upgraded(version, old):
+    def contents(log):
+        return {
+            view: log.execute(
+                f"""SELECT {", ".join(f'"{name}"' for name in names)} FROM "{view}" ORDER BY ALL"""
+            ).fetchall()
+            for view, names in views.items()
+        }
+
+    views = {name: c for name, c in columns(old, "VIEW").items() if not name.startswith("log_")}
+    with duckdb.connect(old, read_only=True) as log:
+        stored = contents(log)
+    assert {view: len(rows) for view, rows in stored.items()}.items() <= expected(version)[
+        "rows"
+    ].items()
+    with open_log(old) as log:
+        assert contents(log) == stored
+    with open_log(old, write=True):
+        pass
+    with duckdb.connect(old, read_only=True) as log:
+        assert contents(log) == stored
 
 
-def test_every_run_replays_and_verifies(old):
-    for run_id, hierarchy in enumerate(EXPECTED["hierarchies"], 1):
-        assert str(olsim.replay(run_id, db=old).hierarchy) == hierarchy
-        assert olsim.verify(run_id, db=old) is None
+def test_every_run_replays_and_verifies_and_the_file_is_untouched(version, old, tmp_path):
+    before = old.read_bytes()
+    with open_log(old) as log:
+        for run_id, hierarchy in enumerate(expected(version)["hierarchies"], 1):
+            assert str(Snapshot.of(read_trajectory(log, run_id)).hierarchy) == hierarchy
+            assert first_difference(log, run_id) is None
+    assert old.read_bytes() == before
+    assert list(tmp_path.iterdir()) == [old]
 
 
-def test_it_can_be_appended_to_and_reported(old, tmp_path):
-    assert olsim.run("gangs", db=old)[0].run_id == len(EXPECTED["hierarchies"]) + 1
-    olsim.write_report(tmp_path / "report.html", experiments=[1], db=old)
-    assert "cycled" in (tmp_path / "report.html").read_text("utf-8")
-
-
-def test_the_schema_changes_only_with_the_format_version(old, db):
+def test_appending_gives_it_the_tables_and_views_of_a_new_log(version, old, db):
+    assert olsim.run("gangs", db=old)[0].run_id == len(expected(version)["hierarchies"]) + 1
     olsim.run("gangs", db=db)
-    assert (olsim.query(COLUMNS, db=db) == olsim.query(COLUMNS, db=old)) == (FORMAT_VERSION == 1)
+    for kind in ("BASE TABLE", "VIEW"):
+        assert columns(old, kind) == columns(db, kind)
+    assert olsim.verify(1, db=old) is None
+
+
+def test_the_tables_change_only_with_the_format_version(db, tmp_path):
+    """Until a format is frozen for its release, its tables may still change."""
+    assert FROZEN in (list(range(1, FORMAT_VERSION)), list(range(1, FORMAT_VERSION + 1)))
+    assert list(MIGRATIONS) == list(range(1, FORMAT_VERSION))
+    olsim.run("gangs", db=db)
+    same = columns(db, "BASE TABLE") == columns(thaw(FROZEN[-1], tmp_path), "BASE TABLE")
+    assert same == (FROZEN[-1] == FORMAT_VERSION)
+
+
+def test_a_released_format_is_frozen():
+    assert FORMAT_VERSION in FROZEN or olsim.__version__ == "0.1.0" or "dev" in olsim.__version__
+
+
+def test_a_migration_restates_settings_and_fills_columns(tmp_path, monkeypatch):
+    def restatement(document, keys, learner):
+        return keys | {"about": f"{learner} in {document['title']}"}
+
+    migration = MIGRATIONS[1]
+    changes = {"log_outcomes": {"name": "old.name"}, "log_data": {"form": "upper(old.form)"}}
+    monkeypatch.setitem(
+        MIGRATIONS,
+        1,
+        replace(migration, restatements=[restatement], columns={**migration.columns, **changes}),
+    )
+    old = thaw(1, tmp_path)
+    for write in (False, True):
+        with open_log(old, write=write) as log:
+            settings = value(log, "SELECT parameters FROM log_conditions WHERE condition_id = 2")
+            assert json.loads(settings)["about"].startswith("cd in ")
+            assert "broihier in" in value(log, "SELECT document FROM log_explorations")
+            assert value(log, "SELECT bool_and(form = upper(form)) FROM presentations")
+
+
+def test_a_mended_view_reaches_a_log_and_the_users_own_are_kept(tmp_path):
+    old = thaw(1, tmp_path)
+    with duckdb.connect(old) as log:
+        log.execute("CREATE OR REPLACE VIEW notes AS SELECT 'wrong' AS note")
+        log.execute("CREATE VIEW mine AS FROM runs; CREATE TABLE grammars AS SELECT 7 AS n")
+    assert olsim.query("SELECT note FROM notes", db=old) != [{"note": "wrong"}]
+    olsim.run("gangs", ["cd"], db=old)
+    with duckdb.connect(old) as log:
+        assert value(log, "SELECT note FROM notes") != "wrong"
+        assert value(log, "SELECT count(*) FROM mine") == 19
+        assert value(log, "FROM my_grammars") == 7

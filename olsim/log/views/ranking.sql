@@ -74,3 +74,21 @@ JOIN event_adjusted AS e USING (reaction)
 JOIN log_runs AS r USING (run_id)
 JOIN log_conditions AS c USING (condition_id)
 JOIN log_experiments AS x USING (experiment_id);
+
+-- The grammar in force after each step, whether or not it changed there.
+CREATE VIEW grammars AS
+WITH ranked AS (
+    SELECT run_id, step, arg_max(hierarchy, seq) AS hierarchy, arg_max(strata, seq) AS strata,
+           arg_max(r_measure, seq) AS r_measure
+    FROM hierarchies GROUP BY run_id, step),
+valued AS (
+    SELECT s.run_id, s.step, arg_max(e."values", e.seq) AS "values"
+    FROM log_steps AS s JOIN event_adjusted AS e USING (reaction) GROUP BY s.run_id, s.step)
+SELECT s.run_id, s.step, h.hierarchy, h.strata, h.r_measure,
+       CASE WHEN v."values" IS NOT NULL THEN map(x.constraints, v."values") END AS "values"
+FROM log_steps AS s
+JOIN log_runs AS r USING (run_id)
+JOIN log_conditions AS c USING (condition_id)
+JOIN log_experiments AS x USING (experiment_id)
+ASOF JOIN ranked AS h ON s.run_id = h.run_id AND s.step >= h.step
+ASOF LEFT JOIN valued AS v ON s.run_id = v.run_id AND s.step >= v.step;

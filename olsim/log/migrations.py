@@ -1,0 +1,46 @@
+"""How the tables of each older format become those of today's.
+
+A migration only says how to select today's rows from the old ones. `layout.py` shows an old log
+through these selections when it is read, and stores them when it is next written to. A table or
+column that an old log lacks needs no entry: it is empty, or NULL.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Keys = dict[str, Any]
+
+Restatement = Callable[[Keys, Keys, str], Keys]
+"""Takes a stored scenario, the keys that a condition changed in it, and the learner's name.
+
+It returns the changes under which today's olsim does what the old one did. A default that has
+changed since is written in here, wherever the scenario left it unsaid.
+"""
+
+
+@dataclass(frozen=True)
+class Migration:
+    views: Sequence[str] = ()
+    """The views that olsim made, as against any that the user added."""
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By table and column, SQL for today's value. The old row goes by the name `old`."""
+    tables: Mapping[str, str] = field(default_factory=dict)
+    """For a new table, a query for its rows. `{stored}.name` is a table of the old log."""
+    restatements: Sequence[Restatement] = ()
+
+
+_FORMAT_1 = Migration(
+    views=(
+        *("experiments", "runs", "example_runs", "presentations", "probes"),
+        *("explorations", "explored_states", "explored_edges"),
+        *("lexicon_settings", "log_tests", "lexicon_trials", "contrast_pairs", "lexicon_tests"),
+        *("joins", "suppositions", "fitting_grammars", "morphemes"),
+        *("errors", "revisions", "hierarchies", "strata", "ercs", "dropped_ercs", "choices"),
+        *("conflicts", "notes", "parses", "branchings", "ranking_values"),
+    ),
+    columns={},
+    restatements=(),
+)
+
+MIGRATIONS: dict[int, Migration] = {1: _FORMAT_1}
