@@ -21,6 +21,7 @@ _MODULES = {
     "api.report": ["write_report"],
     "api.plot": ["plot"],
     "learners.base": ["Learner"],
+    "learners.events": ["Event"],
     "learners.options": ["Options"],
     "learners.error_driven": ["ErrorDriven"],
     "ot.errors": ["OlsimError"],

@@ -1,15 +1,16 @@
 """The interface of every learner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache
 from typing import Any, ClassVar, get_type_hints
 
 from olsim.learners import options
 from olsim.learners.chance import Chance
-from olsim.learners.events import Event
+from olsim.learners.events import EVENTS, Event
 from olsim.learners.events.ranking import Erred, Revised, Started
+from olsim.learners.events.shapes import shape_of
 from olsim.learners.options import TOP_VALUE, Value, for_each_constraint, initial_hierarchy
 from olsim.learners.state import State
 from olsim.ot.data import Datum
@@ -31,6 +32,8 @@ class Learner(ABC):
     """Whether it learns underlying forms, and so hears words."""
     gradual: ClassVar[bool] = False
     """Whether it evaluates with noise. It then hears the whole budget, and is never cached."""
+    events: ClassVar[tuple[type[Event], ...]] = ()
+    """Its own events, beyond the built-in ones and those of the learners that it extends."""
 
     class Options(options.Options):
         initial: str | None = None
@@ -46,6 +49,7 @@ class Learner(ABC):
         self.con = universe.con
         self.options = options or self.configure()
         self.initial = enforce(self._given_hierarchy(), self.con.fixed)
+        self._declared = _declared_events(type(self))
 
     @classmethod
     def configure(cls, **settings: object) -> Any:
@@ -83,6 +87,15 @@ class Learner(ABC):
                 return False
         return True
 
+    def require_declared(self, kinds: Iterable[type]) -> None:
+        """The log has a place for the declared kinds of event, and would lose any other."""
+        for kind in kinds:
+            if kind not in self._declared:
+                raise OlsimError(
+                    f"{type(self).__name__} yields {kind.__name__}, which it does not declare; "
+                    f"subclass olsim.Event, and give the learner: events = ({kind.__name__},)"
+                )
+
     def given_values(self, default: float = TOP_VALUE) -> tuple[float, ...] | None:
         """The option `values` in the order of Con, with `default` for those that it leaves out."""
         if self.options.values is None or self.options.initial:
@@ -93,6 +106,23 @@ class Learner(ABC):
         if values := self.given_values():
             return by_value(values)
         return initial_hierarchy(self.options.initial or "unranked", self.con)
+
+
+@cache
+def _declared_events(learner: type[Learner]) -> frozenset[type[Event]]:
+    declared = set(EVENTS)
+    for base in learner.__mro__:
+        own = vars(base).get("events", ())
+        if not isinstance(own, tuple | list) or not all(map(_is_event, own)):
+            raise OlsimError(f"{base.__name__}.events must be a tuple of subclasses of olsim.Event")
+        for kind in set(own) - declared:
+            shape_of(kind)  # refuses, before any run, an event that the log cannot hold
+        declared.update(own)
+    return frozenset(declared)
+
+
+def _is_event(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Event)
 
 
 @cache

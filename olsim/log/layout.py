@@ -82,8 +82,9 @@ def present(connection: Connection) -> None:
 
 def refresh_own_views(connection: Connection) -> None:
     """Give a view to each event of a plug-in that the log has met."""
-    connection.execute(_CREATE.sub(r"CREATE OR REPLACE \1 \2", _own_views(connection)))
-    _stamp(connection, built_in_views() + _own_views(connection))
+    script = _own_views(connection)
+    connection.execute(_CREATE.sub(r"CREATE OR REPLACE \1 \2", script))
+    _stamp(connection, built_in_views() + script)
 
 
 def view_names(script: str) -> list[str]:

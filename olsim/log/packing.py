@@ -74,6 +74,7 @@ class Packer:
                 row = names.column(type(event)).encode(event)
                 row["reaction"], row["seq"] = base + reaction, seq
                 by_kind[type(event)].append(row)
+        simulator.condition.learner.require_declared(by_kind)
         objects |= {_key(kind): rows for kind, rows in by_kind.items()}
         return Rows(
             condition_id, piece.size, columns, {t: as_objects(rows) for t, rows in objects.items()}
