@@ -22,9 +22,9 @@ from olsim.log.reader import read_trajectory
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Condition
 from olsim.sim.explore.strategies import system_scenarios, tableau_scenarios
+from olsim.sim.run.chunk import NOTHING, LastChunk
 from olsim.sim.run.draws import Dice
 from olsim.sim.run.outcome import Outcome
-from olsim.sim.run.runs import NOTHING, Runs
 from olsim.sim.run.simulator import Simulator
 from olsim.sim.sweep.plan import LearnerSpec, named_learner, plan_run
 
@@ -118,6 +118,6 @@ def _live_states(condition: Condition, data: list[int]) -> Iterator[State]:
     yield state if state.halted else fold(state, dice.collect(learner.conclude(state, dice)))
 
 
-def _events(runs: Runs, run: int) -> list[tuple[Event, ...]]:
+def _events(runs: LastChunk, run: int) -> list[tuple[Event, ...]]:
     assert runs.steps
     return [runs.reactions[number] for number in runs.steps.reaction[runs.steps.run == run]]

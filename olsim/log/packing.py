@@ -12,7 +12,7 @@ from olsim.learners.events import EVENTS, Event
 from olsim.learners.events.shapes import shape_of
 from olsim.log.codec import codec
 from olsim.log.schema import table_of
-from olsim.sim.run.runs import Runs
+from olsim.sim.run.chunk import LastChunk
 from olsim.sim.run.score import Score
 from olsim.sim.run.simulator import Simulator
 from olsim.sim.sweep.batches import Piece
@@ -37,7 +37,7 @@ class Packer:
     first_run_ids: tuple[int, ...]
     """For each cell of the plan."""
 
-    def __call__(self, piece: Piece, runs: Runs, simulator: Simulator) -> Rows:
+    def __call__(self, piece: Piece, runs: LastChunk, simulator: Simulator) -> Rows:
         condition_id = self.first_condition_id + piece.cell
         first = self.first_run_ids[piece.cell] + piece.start
         # Reactions and scores are numbered from the piece's first run, so no two pieces clash.
@@ -62,7 +62,6 @@ class Packer:
             }
             columns["log_turns"] = runs.turns._asdict() | {
                 "condition_id": np.full(len(runs.turns.time), condition_id),
-                "step": np.arange(len(runs.turns.time)) + 1,
             }
         score = names.column(Score).encode
         objects = {

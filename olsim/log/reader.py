@@ -18,7 +18,7 @@ from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Community, Condition
-from olsim.sim.run.runs import Runs, Steps, Turns
+from olsim.sim.run.chunk import LastChunk, Steps, Turns
 from olsim.sim.run.simulator import Simulator
 
 
@@ -69,7 +69,8 @@ def read_trajectory(connection: Connection, run_id: int) -> Trajectory:
     ).fetchnumpy()
     steps = Steps(*map(np.asarray, columns.values()))
     columns = connection.execute(
-        "SELECT time, speaker FROM log_turns WHERE condition_id = ? AND step <= ? ORDER BY step",
+        """SELECT step, time, speaker FROM log_turns
+        WHERE condition_id = ? AND step <= ? ORDER BY step""",
         [run["condition_id"], run["forms"]],
     ).fetchnumpy()
     turns = Turns(*map(np.asarray, columns.values()))
@@ -81,7 +82,7 @@ def read_trajectory(connection: Connection, run_id: int) -> Trajectory:
     return replace(logged, reactions=_reactions(connection, steps, con))
 
 
-def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, Runs]:
+def rerun(connection: Connection, logged: Trajectory) -> tuple[Trajectory, LastChunk]:
     """Run the learner again, from the scenario and the seed that the log holds."""
     index = logged.run["run_index"]
     runs = Simulator(read_condition(connection, logged.run)).run(range(index, index + 1))

@@ -11,7 +11,7 @@ from olsim.learners.events import Event, fold
 from olsim.learners.state import State
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.sim.run.runs import NOTHING, Steps, Turns
+from olsim.sim.run.chunk import NOTHING, Steps, Turns
 
 
 class Step(NamedTuple):
@@ -43,7 +43,8 @@ class Trajectory:
 
     def step(self, number: int) -> Step:
         datum, reaction = self.steps.datum.item(number), self.steps.reaction.item(number)
-        events, (times, speakers) = self.reactions.get(reaction, ()), self.turns
+        events = self.reactions.get(reaction, ())
+        _, times, speakers = self.turns
         turn = min(number, len(times)) - 1
         time = times.item(turn) if turn >= 0 else 0.0
         if datum == NOTHING:

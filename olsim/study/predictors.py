@@ -8,7 +8,7 @@ import numpy as np
 from olsim.log.connection import Connection, records
 from olsim.log.reader import read_community
 from olsim.scenario.condition import Community, Order
-from olsim.sim.run.runs import Ints
+from olsim.sim.run.chunk import Ints
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.speech import Speech
 
@@ -77,7 +77,7 @@ def _within(connection: Connection, condition_id: int, failure: str) -> Iterator
 
 def _first_heard(community: Community, order: Order, seed: int, runs: Ints) -> Ints:
     """The step at which each datum (a row) is first heard in each run (a column)."""
-    schedule, steps = Schedule(community.voices, None), 0
+    schedule, steps = Schedule(community.voices), 0
     for _ in range(_PASSES_SAMPLED if order == "sampled" else 1):
         steps = schedule.end_of_pass(steps + 1, _FORMS * _PASSES_SAMPLED)
     columns = np.arange(len(runs))

@@ -26,9 +26,7 @@ ABC = {"constraints": list("ABCD"), "ercs": {"a": "WLee", "b": "eWLe", "c": "eeW
 def speech(scenario, steps, runs=1, **keys):
     condition = olsim.Scenario.load(scenario, keys).condition("cd")
     community, indices = condition.community, np.arange(runs)
-    said = Speech(
-        community, condition.order, condition.seed, Schedule(community.voices, None), indices
-    )
+    said = Speech(community, condition.order, condition.seed, Schedule(community.voices), indices)
     return [[community.data[d].label for d in run] for run in said.block(0, steps, indices).T]
 
 
@@ -43,7 +41,7 @@ def by_the_definitions(condition, index):
         community,
         condition.order,
         condition.seed,
-        Schedule(community.voices, None),
+        Schedule(community.voices),
         np.array([index]),
     )
     data = said.block(0, condition.budget, np.array([0]))[:, 0]

@@ -42,18 +42,19 @@ class Sampled:
     start: Hashable = 0
 
     def __init__(self, community: Community) -> None:
-        schedule = Schedule([voice._replace(forms=1) for voice in community.voices], None)
-        while schedule.steady is None or len(schedule.time) < schedule.steady + schedule.period:
-            if len(schedule.time) > MAX_NODES:
-                raise _too_large()
-            schedule.reach(len(schedule.time) + 1)
-        self._schedule, self._community, self._steady = schedule, community, schedule.steady
+        schedule = Schedule([voice._replace(forms=1) for voice in community.voices])
+        schedule.end_of_pass(1, MAX_NODES)
+        if schedule.steady is None or schedule.steady + schedule.period > MAX_NODES:
+            raise _too_large()
+        self._speakers, self._turns = schedule.turns(0, schedule.steady + schedule.period)
+        self._community = community
+        self._steady = schedule.steady
 
     def next(self, now: Hashable) -> Iterator[tuple[int, float, Hashable, Hashable]]:
         assert isinstance(now, int)
-        schedule = self._schedule
-        speaker, turn = self._community.speakers[schedule.speaker[now]], schedule.turn[now]
-        later = now + 1 if now + 1 < len(schedule.time) else self._steady
+        speaker = self._community.speakers[self._speakers[now]]
+        turn = self._turns[now]
+        later = now + 1 if now + 1 < len(self._turns) else self._steady
         if turn < 0:
             yield speaker.opening[turn], 1.0, later, later
             return

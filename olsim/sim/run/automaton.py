@@ -5,7 +5,7 @@ it is asked once for each state, datum and sequence of choices, however many run
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,21 +13,33 @@ from numpy.typing import NDArray
 
 from olsim.learners.base import Learner
 from olsim.learners.chance import Chance
-from olsim.learners.events import EVENTS, Event, fold
-from olsim.learners.events.ranking import Chose, Erred, Revised
+from olsim.learners.events import Event, fold
+from olsim.learners.events.ranking import Chose, Erred, Parsed, Revised
 from olsim.learners.state import State
 from olsim.ot.data import Datum
+from olsim.sim.run.chunk import Integers, Ints
 from olsim.sim.run.draws import Dice
 
 Ids = NDArray[np.int32]
 Move = tuple[int, int]
 """The next state and the reaction."""
 
-BLANK, SILENCE = 0, 0
-"""The state before the start, and the reaction with no events."""
+BLANK = 0
+"""The state before the start."""
+SILENCE = 0
+"""The reaction with no events."""
 
-_INERT = frozenset(kind for kind in EVENTS if kind.apply is Event.apply)
-_FEWEST_RUNS_IN_STEP, _MOST_DATA_IN_STEP = 32, 510
+_INERT = frozenset({Chose, Erred, Parsed})
+"""The commonest events that leave a state as it is, and so need no fold."""
+_UNKNOWN = -1
+
+# Looking up the moves of all runs at once pays only for many runs, and needs a dense table.
+_FEWEST_RUNS_IN_STEP = 32
+_MOST_DATA_IN_STEP = 510
+
+# A gradual learner has a new state and new events at each error, so its steps take more memory.
+_STEPS_AT_ONCE = 1 << 21
+_GRADUAL_STEPS_AT_ONCE = 1 << 16
 
 
 @dataclass
@@ -39,21 +51,33 @@ class _Fork:
 
 
 class Automaton:
+    """Data are given by position. The first `meant` of them are those that are not noise."""
+
     def __init__(self, learner: Learner, data: Sequence[Datum], meant: int) -> None:
-        self.learner, self.data, self._meant = learner, data, list(range(meant))
-        self.START, self.CONCLUDE, self._width = len(data), len(data) + 1, len(data) + 2
+        self.learner = learner
+        self.data = data
+        self.START = len(data)
+        self.CONCLUDE = len(data) + 1
+        self.steps_at_once = _GRADUAL_STEPS_AT_ONCE if learner.gradual else _STEPS_AT_ONCE
+        """How many steps, of all runs together, may be held in memory."""
+
+        # Facts about each state and each reaction are kept in arrays, for NumPy to read at once.
         self.states: list[State] = []
-        self.reactions: list[tuple[Event, ...]] = []
-        # For each state, and for each reaction, in a form that NumPy reads at once.
         self.halted = array("b")
-        self.erred, self.chose, self.revisions = array("b"), array("b"), array("i")
-        self._changes: list[bool] = []
+        self.reactions: list[tuple[Event, ...]] = []
+        self.erred = array("b")
+        self.chose = array("b")
+        self.revisions = array("i")
+
+        self._width = len(data) + 2
+        self._meant = list(range(meant))
+        self._inert: dict[int, bool] = {}
         self._state_ids: dict[State, int] = {}
         self._reaction_ids: dict[tuple[Event, ...], int] = {}
         self._moves: dict[int, Move | _Fork] = {}
         self._resting: dict[int, bool] = {}
-        self._table = np.full((0, 2), -1, np.int32)
-        self.state_id(State())
+        self._table = np.full((0, 2), _UNKNOWN, np.int32)
+        self.state_id(learner.blank())
         self.reaction_id(())
 
     def __len__(self) -> int:
@@ -71,95 +95,121 @@ class Automaton:
         if number == len(self.reactions):
             kinds = list(map(type, events))
             self.reactions.append(events)
-            self._changes.append(not _INERT.issuperset(kinds))
             self.erred.append(Erred in kinds)
             self.chose.append(Chose in kinds)
             self.revisions.append(kinds.count(Revised))
+            self._inert[number] = _INERT.issuperset(kinds)
         return number
+
+    def events(self, reactions: Integers) -> Mapping[int, tuple[Event, ...]]:
+        """The events of each of some distinct reactions."""
+        return {reaction: self.reactions[reaction] for reaction in reactions.tolist()}
 
     def move(self, state: int, datum: int, chance: Chance) -> Move:
         """Where a datum, or START or CONCLUDE, takes the learner."""
         cell = state * self._width + datum
-        known, draws = self._moves.get(cell), 0
+        known = self._moves.get(cell)
+        draws = 0
         while known is not None:
             if isinstance(known, tuple):
                 return known
-            known, draws = known.options.get(chance.draw(known.count, draws)), draws + 1
-        before, learner = self.states[state], self.learner
+            known = known.options.get(chance.draw(known.count, draws))
+            draws += 1
+
+        before = self.states[state]
         if before.halted:
             events: tuple[Event, ...] = ()
         elif datum < self.START:
-            events = chance.collect(learner.step(before, self.data[datum], chance))
+            events = chance.collect(self.learner.step(before, self.data[datum], chance))
         elif datum == self.START:
-            events = chance.collect(learner.start(chance))
+            events = chance.collect(self.learner.start(chance))
         else:
-            events = chance.collect(learner.conclude(before, chance))
+            events = chance.collect(self.learner.conclude(before, chance))
         reaction = self.reaction_id(events)
-        move = self.state_id(fold(before, events)) if self._changes[reaction] else state, reaction
-        if not learner.gradual:
+        after = state if self._inert[reaction] else self.state_id(fold(before, events))
+        move = after, reaction
+        if not self.learner.gradual:
             self._remember(cell, events, move)
         return move
 
+    def ignores(self, state: int, datum: int) -> bool:
+        """Whether a datum would cause no error and no change."""
+        if self._moves.get(state * self._width + datum) == (state, SILENCE):
+            return True
+        return self.learner.at_rest(self.states[state], self.data[datum])
+
     def at_rest(self, state: int) -> bool:
-        """Whether nothing that the speakers mean to say would cause an error or a change."""
-        if (resting := self._resting.get(state)) is None:
-            resting = not self.halted[state]
-            for i, datum in enumerate(self._meant if resting else ()):
-                if self._moves.get(state * self._width + datum) == (state, SILENCE):
-                    continue
-                if not self.learner.at_rest(self.states[state], self.data[datum]):
-                    # The next state is likely to be wrong on the same datum, so try it first.
-                    self._meant.insert(0, self._meant.pop(i))
-                    resting = False
-                    break
-            self._resting[state] = resting
-        return resting
+        """Whether the learner would ignore all that the speakers mean to say."""
+        if state not in self._resting:
+            self._resting[state] = not self.halted[state] and self._ignores_all(state)
+        return self._resting[state]
 
     def walk(
-        self, states: Ids, data: NDArray[np.int64], dice: Dice, runs: NDArray[np.int64], step: int
+        self, states: Ids, data: Ints, dice: Dice, runs: Ints, step: int, wanted: Ints
     ) -> tuple[Ids, Ids]:
-        """The states and reactions that follow, given a row of data a step and a column a run."""
+        """The states and reactions that follow data, which have a row a step and a column a run.
+
+        The first row is heard at `step`. Where runs hear their whole budget, only the states in
+        the `wanted` rows are looked at, and a subclass may leave the others BLANK.
+        """
         moves = np.empty((*data.shape, 2), np.int32)
         in_step = len(runs) >= _FEWEST_RUNS_IN_STEP and len(self.data) <= _MOST_DATA_IN_STEP
         if in_step and not self.learner.gradual:
             for row, heard in enumerate(data):
                 dice.step = step + row
-                self._advance(states, heard, dice, runs, moves[row])
+                self._advance(states, heard, dice, runs, out=moves[row])
                 states = moves[row, :, 0]
         else:
-            for column, (dice.run, state) in enumerate(
-                zip(runs.tolist(), states.tolist(), strict=True)
-            ):
-                path: list[int] = []
-                for dice.step, datum in enumerate(data[:, column].tolist(), step):
-                    path += (move := self.move(state, datum, dice))
-                    state = move[0]
-                moves[:, column] = np.reshape(path, (-1, 2))
+            for column, state in enumerate(states.tolist()):
+                dice.run = runs.item(column)
+                moves[:, column] = self._follow(state, data[:, column].tolist(), dice, step)
         return np.ascontiguousarray(moves[..., 0]), np.ascontiguousarray(moves[..., 1])
 
-    def _advance(
-        self, states: Ids, data: NDArray[np.int64], dice: Dice, runs: NDArray[np.int64], out: Ids
-    ) -> None:
+    def _follow(self, state: int, data: list[int], dice: Dice, first_step: int) -> Ints:
+        """Many steps of one run."""
+        path: list[int] = []
+        for step, datum in enumerate(data, first_step):
+            dice.step = step
+            move = self.move(state, datum, dice)
+            path += move
+            state = move[0]
+        return np.reshape(path, (-1, 2))
+
+    def _advance(self, states: Ids, data: Ints, dice: Dice, runs: Ints, out: Ids) -> None:
         """One step of many runs, by looking up in an array the moves that involve no choice."""
-        if len(self._table) < len(self.states) * self._width:
-            grown = np.full((len(self.states) * self._width * 3 // 2, 2), -1, np.int32)
+        needed = len(self.states) * self._width
+        if len(self._table) < needed:
+            grown = np.full((needed + needed // 2, 2), _UNKNOWN, np.int32)
             grown[: len(self._table)] = self._table
             self._table = grown
         cells = states.astype(np.int64) * self._width + data
         self._table.take(cells, axis=0, out=out, mode="clip")
-        if len(unknown := np.flatnonzero(out[:, 0] < 0)):
-            found: list[int] = []
-            for dice.run, cell in zip(runs[unknown].tolist(), cells[unknown].tolist(), strict=True):
-                found += self.move(cell // self._width, cell % self._width, dice)
-            out[unknown] = np.reshape(found, (-1, 2))
-            certain = unknown[np.frombuffer(self.chose, np.bool_)[out[unknown, 1]] == 0]
-            self._table[cells[certain]] = out[certain]
+        unknown = np.flatnonzero(out[:, 0] == _UNKNOWN)
+        if not len(unknown):
+            return
+        found: list[int] = []
+        for run, cell in zip(runs[unknown].tolist(), cells[unknown].tolist(), strict=True):
+            dice.run = run
+            found += self.move(cell // self._width, cell % self._width, dice)
+        out[unknown] = np.reshape(found, (-1, 2))
+        certain = unknown[~np.frombuffer(self.chose, np.bool_)[out[unknown, 1]]]
+        self._table[cells[certain]] = out[certain]
+
+    def _ignores_all(self, state: int) -> bool:
+        for position, datum in enumerate(self._meant):
+            if not self.ignores(state, datum):
+                # The next state is likely to be wrong on the same datum, so try it first.
+                self._meant.insert(0, self._meant.pop(position))
+                return False
+        return True
 
     def _remember(self, cell: int, events: tuple[Event, ...], move: Move) -> None:
-        options, key = self._moves, cell
+        options = self._moves
+        key = cell
         for event in events:
             if isinstance(event, Chose):
                 fork = options.setdefault(key, _Fork(event.count))
                 assert isinstance(fork, _Fork), "a learner must be a pure function"
-                options, key = fork.options, event.chosen
+                options = fork.options
+                key = event.chosen
         options[key] = move

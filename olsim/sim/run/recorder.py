@@ -1,111 +1,170 @@
-"""From the histories of finished runs to the columns of their results."""
+"""From the histories of runs to the columns of a chunk."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from olsim.learners.base import Learner
-from olsim.sim.run.automaton import Automaton, Ids
+from olsim.sim.run import probing
+from olsim.sim.run.automaton import SILENCE, Ids
+from olsim.sim.run.chunk import NOTHING, Chunk, Ints, LastChunk, Probes, Steps, Summaries, Turns
 from olsim.sim.run.draws import Dice
-from olsim.sim.run.outcome import History, Outcome
-from olsim.sim.run.runs import NOTHING, Ints, Probes, Runs, Steps, Summaries, Turns
+from olsim.sim.run.history import History
+from olsim.sim.run.judge import Verdicts
+from olsim.sim.run.outcome import Outcome, Rules
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.score import Score, Scorer
 
+_NONE = np.zeros(0, np.int64)
+_NO_PROBES = Probes(_NONE, _NONE, np.zeros(0), _NONE)
+
 
 class Recorder:
-    """Gathers runs as they end, lets each learner conclude, and scores the results."""
+    """Gathers steps and probes until a chunk is taken, and keeps each run's summary throughout."""
 
     def __init__(
         self,
+        rules: Rules,
         scorer: Scorer,
         schedule: Schedule,
-        automaton: Automaton,
-        runs: Ints,
+        dice: Dice,
+        runs: int,
         *,
         steps: bool,
         probe: bool,
     ) -> None:
-        self.scorer, self.schedule, self.automaton = scorer, schedule, automaton
-        self.dice, self.probe = Dice(scorer.condition.seed, runs), probe
-        self.summaries = Summaries(*np.zeros((len(Summaries._fields), len(runs)), np.int64))
-        self.steps: list[Steps] | None = [] if steps else None
-        none = np.zeros(0, np.int64)
-        self.probes = [Probes(none, none, np.zeros(0), none)]
-        self.scores: dict[Score, int] = {}
+        self.rules = rules
+        self.scorer = scorer
+        self.first_step = 0
+        """The first that no chunk has had."""
+        self._schedule = schedule
+        self._dice = dice
+        self._keeps_steps = steps
+        self._probes_anyway = probe
+        self._summaries = Summaries(*np.zeros((len(Summaries._fields), runs), np.int64))
+        self._finished = np.zeros(runs, np.bool_)
+        self._steps: list[Steps] = []
+        self._probes: list[Probes] = []
+        self._scores: dict[Score, int] = {}
 
-    def add(self, runs: Ints, history: History, end: Ints, outcome: Ints, cycle: Ints) -> None:
-        automaton, summaries = self.automaton, self.summaries
-        data, states, reactions = (array[: end.max() + 1] for array in history)
-        within = np.arange(len(states))[:, None] <= end
-        reactions = reactions * within
+    def moments(self, first: int, last: int) -> probing.Moments:
+        """Those of the probes that fall from one step to another."""
+        if every := self.scorer.condition.probe_every:
+            return probing.regular(self._schedule, first, last, every)
+        if self._probes_anyway:
+            return probing.doubling(self._schedule, first, last)
+        return probing.Moments(_NONE, np.zeros(0))
+
+    def finish(self, runs: Ints, history: History, verdicts: Verdicts) -> Ids:
+        """Record runs that have ended, let each learner conclude, and give their final states."""
+        automaton = self.rules.automaton
+        summaries = self._summaries
+        end = verdicts.end
+        history = history.between(self.first_step, int(end.max()))
+        self._add_steps(runs, history, end)
         summaries.forms[runs] = summaries.steps[runs] = end
-        summaries.cycle_start[runs] = cycle
-        summaries.errors[runs] = np.array(automaton.erred).take(reactions).sum(axis=0)
-        summaries.revisions[runs] = np.array(automaton.revisions).take(reactions).sum(axis=0)
-        if self.steps is not None:
-            steps = np.broadcast_to(np.arange(len(states), dtype=np.int32)[:, None], within.shape)
-            columns = (array.T[within.T] for array in (steps, data, reactions))
-            self.steps.append(Steps(runs.repeat(end + 1), *columns))
+        summaries.cycle_start[runs] = verdicts.cycle_start
+        summaries.outcome[runs] = verdicts.outcome
 
-        final = states[end, np.arange(len(runs))]
+        final: Ids = history.states[end - history.first, np.arange(len(runs))]
         if type(automaton.learner).conclude is not Learner.conclude:
             ends = zip(runs.tolist(), final.tolist(), end.tolist(), strict=True)
             final = np.array([self._conclude(*run) for run in ends], np.int32)
-        for i in np.flatnonzero(np.array(automaton.halted)[final]).tolist():
-            outcome[i] = Outcome[automaton.states[final[i]].halted or ""]
-        summaries.outcome[runs], summaries.score[runs] = outcome, self._score(final)
-        self._probe(runs, states, end)
+        halted = np.array(automaton.halted, np.bool_)[final]
+        for run, state in zip(runs[halted].tolist(), final[halted].tolist(), strict=True):
+            summaries.outcome[run] = self.rules.concluded(state, Outcome.failed)
+        summaries.score[runs] = self._score(final)
+        self._finished[runs] = True
 
-    def runs(self) -> Runs:
-        probes = Probes(*map(np.concatenate, zip(*self.probes, strict=True)))
-        said = 0 if self.steps is None else self.summaries.forms.max()
-        turns = Turns(np.array(self.schedule.time[:said]), np.array(self.schedule.speaker[:said]))
-        if self.steps is None:
-            return Runs(self.summaries, list(self.scores), probes, turns, None, {})
-        steps = Steps(*map(np.concatenate, zip(*self.steps, strict=True)))
-        used = np.flatnonzero(np.bincount(steps.reaction)).tolist()
-        reactions = {number: self.automaton.reactions[number] for number in used}
-        return Runs(self.summaries, list(self.scores), probes, turns, steps, reactions)
+        if self._probes_anyway or self.scorer.condition.probe_every:
+            last = summaries.steps[runs]
+            self._add_probes(runs, history, np.minimum(end, last - 1))
+            before = max(history.first - 1, 0)
+            times = np.append(0.0, self._schedule.times(before, history.last))
+            self._probes.append(Probes(runs, last, times[end - before], summaries.score[runs]))
+        return final
+
+    def cut(self, runs: Ints, history: History) -> Chunk:
+        """All that no chunk has had, with the steps so far of the runs that go on."""
+        history = history.since(self.first_step)
+        end = np.full(len(runs), history.last)
+        self._add_steps(runs, history, end)
+        self._add_probes(runs, history, end)
+        chunk = Chunk(None, *self._columns(history.last))
+
+        self.first_step = history.last + 1
+        self._steps = []
+        self._probes = []
+        # The last chunk must have the scores of the runs that have already ended.
+        scores = self._summaries.score
+        kept, scores[self._finished] = np.unique(scores[self._finished], return_inverse=True)
+        self._scores = {chunk.scores[old]: new for new, old in enumerate(kept.tolist())}
+        return chunk
+
+    def last_chunk(self) -> LastChunk:
+        return LastChunk(self._summaries, *self._columns(int(self._summaries.forms.max())))
+
+    def _columns(self, last_step: int) -> tuple[list[Score], Probes, Turns, Steps | None, Any]:
+        probes = Probes(*map(np.concatenate, zip(_NO_PROBES, *self._probes, strict=True)))
+        if not self._keeps_steps:
+            return list(self._scores), probes, Turns(_NONE, np.zeros(0), _NONE), None, {}
+        before = max(self.first_step - 1, 0)
+        speakers, _ = self._schedule.turns(before, last_step)
+        times = self._schedule.times(before, last_step)
+        turns = Turns(np.arange(before, last_step) + 1, times, speakers)
+        steps = Steps(*map(np.concatenate, zip(*self._steps, strict=True)))
+        reactions = self.rules.automaton.events(np.flatnonzero(np.bincount(steps.reaction)))
+        return list(self._scores), probes, turns, steps, reactions
+
+    def _add_steps(self, runs: Ints, history: History, end: Ints) -> None:
+        automaton = self.rules.automaton
+        within = history.steps[:, None] <= end
+        reactions = np.where(within, history.reactions, SILENCE)
+        tallies = (
+            (self._summaries.errors, automaton.erred),
+            (self._summaries.revisions, automaton.revisions),
+            (self._summaries.choices, automaton.chose),
+        )
+        for total, of_reaction in tallies:
+            if (counts := np.array(of_reaction)).any():
+                total[runs] += counts.take(reactions).sum(axis=0)
+        if self._keeps_steps:
+            steps = np.broadcast_to(history.steps.astype(np.int32)[:, None], within.shape)
+            by_run = (array.T[within.T] for array in (steps, history.data, reactions))
+            self._steps.append(Steps(runs.repeat(end + 1 - history.first), *by_run))
+
+    def _add_probes(self, runs: Ints, history: History, until: Ints) -> None:
+        steps, times = self.moments(history.first, history.last)
+        column, moment = np.nonzero(steps <= until[:, None])
+        scores = self._score(history.states[steps[moment] - history.first, column])
+        self._probes.append(Probes(runs[column], steps[moment], times[moment], scores))
 
     def _conclude(self, run: int, state: int, forms: int) -> int:
-        automaton = self.automaton
-        self.dice.run, self.dice.step = run, forms + 1
-        final, reaction = automaton.move(state, automaton.CONCLUDE, self.dice)
+        automaton = self.rules.automaton
+        self._dice.run = run
+        self._dice.step = forms + 1
+        final, reaction = automaton.move(state, automaton.CONCLUDE, self._dice)
         events = automaton.reactions[reaction]
-        cuts = [i for i, event in enumerate(events) if event.opens_step or not i]
-        self.summaries.steps[run] += len(cuts)
-        self.summaries.revisions[run] += automaton.revisions[reaction]
-        if self.steps is not None:
-            parts = [automaton.reaction_id(events[a:b]) for a, b in pairwise([*cuts, len(events)])]
-            same = np.ones(len(parts), np.int64)
-            self.steps.append(
-                Steps(same * run, forms + same.cumsum(), same * NOTHING, np.array(parts, np.int64))
+        starts = [i for i, event in enumerate(events) if event.opens_step or i == 0]
+        self._summaries.steps[run] += len(starts)
+        self._summaries.revisions[run] += automaton.revisions[reaction]
+        self._summaries.choices[run] += automaton.chose[reaction]
+        if self._keeps_steps:
+            parts = [events[start:stop] for start, stop in pairwise([*starts, len(events)])]
+            self._steps.append(
+                Steps(
+                    run=np.full(len(parts), run),
+                    step=forms + 1 + np.arange(len(parts)),
+                    datum=np.full(len(parts), NOTHING),
+                    reaction=np.array([automaton.reaction_id(part) for part in parts], np.int64),
+                )
             )
         return final
 
-    def _probe(self, runs: Ints, states: Ids, end: Ints) -> None:
-        """Score the grammar at each probe that falls within a run, and at the run's end."""
-        times = np.concatenate([[0], self.schedule.time[: len(states) - 1]])
-        if self.scorer.condition.probe_every:
-            marks = [mark for mark in self.schedule.probes if mark[0] < len(states)]
-        elif self.probe:
-            marks = [
-                (0, 0.0),
-                *((1 << i, times[1 << i]) for i in range(int(end.max()).bit_length())),
-            ]
-        else:
-            return
-        steps, when = np.array([s for s, _ in marks], np.int64), np.array([t for _, t in marks])
-        last = self.summaries.steps[runs]
-        column, mark = np.nonzero((steps <= end[:, None]) & (steps < last[:, None]))
-        scores = self._score(states[steps[mark], column])
-        self.probes.append(Probes(runs[column], steps[mark], when[mark], scores))
-        self.probes.append(Probes(runs, last, times[end], self.summaries.score[runs]))
-
     def _score(self, states: Ids) -> Ints:
-        numbers = np.zeros(len(self.automaton.states), np.int64)
+        known = self.rules.automaton.states
+        numbers = np.zeros(len(known), np.int64)
         for state in np.flatnonzero(np.bincount(states)).tolist():
-            score = self.scorer(self.automaton.states[state])
-            numbers[state] = self.scores.setdefault(score, len(self.scores))
+            numbers[state] = self._scores.setdefault(self.scorer(known[state]), len(self._scores))
         return numbers[states]

@@ -1,6 +1,7 @@
-"""Who speaks when. Speakers and probes are SimPy processes.
+"""Who speaks when. Each speaker is a SimPy process.
 
-A schedule says nothing of what is said, so all the runs of a condition share one.
+A schedule says nothing of what is said, so all the runs of a condition share one. The speakers
+are simulated until their turns are seen to repeat, and all later turns follow by arithmetic.
 """
 
 from array import array
@@ -9,94 +10,144 @@ from collections.abc import Generator, Sequence
 from fractions import Fraction
 from itertools import count
 from math import lcm
+from typing import NamedTuple
 
+import numpy as np
 import simpy
 
-from olsim.ot.errors import TooLargeError
 from olsim.scenario.condition import Voice
+from olsim.sim.run.chunk import Floats, Ints
 
-MAX_PROBES = 1_000_000
+_EXACT_IN_A_FLOAT = 1 << 53
+_FINEST_FRACTION = 1_000_000
 
-_Process = Generator[simpy.Event, None, None]
+
+class _Loop(NamedTuple):
+    """A stretch from one end of a pass to another, which repeats for ever."""
+
+    start: int
+    steps: int
+    ticks: int
+    turns: Ints
+    """How many each speaker has in it."""
 
 
 class Schedule:
-    """Grows on demand. Entry `i` of `speaker`, `turn` and `time` is for step `i + 1`."""
+    """A pass ends when every speaker has said all its forms since the last one ended."""
 
-    def __init__(self, speakers: Sequence[Voice], probe_every: float | None) -> None:
-        self.speaker = array("q")
-        self.turn = array("q")
-        """How many forms the speaker has said before, counting its opening as negative."""
-        self.time = array("d")
-        self.passes = array("q", [0])
-        """Steps by which every speaker has said all its forms since the one before."""
-        self.probes: list[tuple[int, float]] = []
-        """The step and time of each."""
+    def __init__(self, voices: Sequence[Voice]) -> None:
+        intervals = [1 / exact(voice.rate) for voice in voices]
+        onsets = [exact(voice.onset) for voice in voices]
+        # Time runs in whole ticks, so that rounding cannot disturb a repeating order.
+        self._ticks_per_unit = lcm(*(time.denominator for time in (*intervals, *onsets)))
+        self._intervals = [int(interval * self._ticks_per_unit) for interval in intervals]
+        rounds = [v.forms * ticks for v, ticks in zip(voices, self._intervals, strict=True)]
+        self._period_ticks = lcm(*rounds)
+
+        self.period = sum(self._period_ticks // interval for interval in self._intervals)
         self.steady: int | None = None
-        """The step after which speakers and their positions repeat every `period` steps."""
+        """The step after which speakers and their forms repeat every `period` steps."""
 
-        intervals = [1 / _exact(speaker.rate) for speaker in speakers]
-        onsets = [_exact(speaker.onset) for speaker in speakers]
-        rounds = [s.forms * interval for s, interval in zip(speakers, intervals, strict=True)]
-        probing = [_exact(probe_every)] if probe_every else []
-        # Time runs in whole ticks, a slot for each process, so that no two events coincide and
-        # rounding cannot disturb a repeating order.
-        self._slots = len(speakers) + 1
-        self._unit = lcm(*(time.denominator for time in (*intervals, *onsets, *probing)))
-        repeat = lcm(*map(self._ticks, rounds))
-        self.period = sum(repeat // self._ticks(interval) for interval in intervals)
+        # What has been simulated. Entry `i` of the first three is for step `i + 1`.
+        self._speakers = array("i")
+        self._turns = array("i")
+        self._times = array("d")
+        self._passes = array("q", [0])
+        self._pass_at_phase: dict[int, int] = {}
+        self._loop: _Loop | None = None
 
+        self._unsteady = set(range(len(voices)))
+        self._unfinished = set(range(len(voices)))
         self._env = simpy.Environment()
-        self._speakers = len(speakers)
-        self._unsteady, self._unfinished = len(speakers), set(range(len(speakers)))
-        for i, speaker in enumerate(speakers):
-            onset, interval = self._ticks(onsets[i]) + i, self._ticks(intervals[i])
-            self._env.process(self._speak(i, speaker, onset, interval))
-        for interval in map(self._ticks, probing):
-            self._env.process(self._probe(interval))
+        for speaker, voice in enumerate(voices):
+            onset = int(onsets[speaker] * self._ticks_per_unit)
+            self._env.process(self._speak(speaker, voice, onset))
 
-    def reach(self, step: int) -> None:
-        advance, said = self._env.step, self.time
-        while len(said) < step:
-            advance()
+    def turns(self, start: int, stop: int) -> tuple[Ints, Ints]:
+        """For each step after `start` up to `stop`: its speaker, and that speaker's turn.
+
+        Turns count from 0, with those of an opening below 0.
+        """
+        entries, laps = self._locate(start, stop)
+        speakers = np.frombuffer(self._speakers, np.int32)[entries].astype(np.int64)
+        turns = np.frombuffer(self._turns, np.int32)[entries].astype(np.int64)
+        if self._loop:
+            turns += laps * self._loop.turns[speakers]
+        return speakers, turns
+
+    def times(self, start: int, stop: int) -> Floats:
+        """The time of each step after `start` up to `stop`."""
+        entries, laps = self._locate(start, stop)
+        times: Floats = np.frombuffer(self._times)[entries]
+        if self._loop:
+            ticks = np.rint(times * self._ticks_per_unit) + laps * float(self._loop.ticks)
+            times = np.where(laps, ticks / self._ticks_per_unit, times)
+        return times
+
+    def passes(self, start: int, stop: int) -> Ints:
+        """The steps from `start` to `stop` at which a pass ends."""
+        entries, _ = self._locate(max(start - 1, 0), stop)
+        simulated = np.frombuffer(self._passes, np.int64)
+        found = simulated.take(simulated.searchsorted(entries + 1), mode="clip")
+        ends = np.flatnonzero(found == entries + 1) + max(start, 1)
+        return ends if start else np.append(0, ends)
 
     def end_of_pass(self, step: int, limit: int) -> int:
         """The first end of a pass from `step` on, or `limit` if that comes first."""
-        self.reach(min(step, limit))
-        while self.passes[-1] < step and len(self.time) < limit:
+        while not self._loop and self._passes[-1] < step and len(self._times) < limit:
             self._env.step()
-        later = bisect_left(self.passes, step)
-        return min(self.passes[later], limit) if later < len(self.passes) else limit
+        skipped = 0
+        if self._loop and step > self._loop.start:
+            skipped = (step - self._loop.start) // self._loop.steps * self._loop.steps
+        later = bisect_left(self._passes, step - skipped)
+        return min(self._passes[later] + skipped, limit) if later < len(self._passes) else limit
 
-    def _speak(self, i: int, speaker: Voice, onset: int, interval: int) -> _Process:
-        env, size, began = self._env, speaker.forms, -1
-        yield env.timeout(onset)
-        for turn in count(-speaker.opening):
+    def _locate(self, start: int, stop: int) -> tuple[Ints, Ints]:
+        """For each step, the simulated entry that it repeats, and after how many laps."""
+        while not self._loop and len(self._times) < stop:
+            self._env.step()
+        entries = np.arange(start, stop)
+        if not self._loop:
+            return entries, np.zeros_like(entries)
+        laps = np.maximum(entries - self._loop.start, 0) // self._loop.steps
+        return entries - laps * self._loop.steps, laps
+
+    def _speak(self, speaker: int, voice: Voice, onset: int) -> Generator[simpy.Event, None, None]:
+        # A tick has a slot for each speaker, so that at equal times they go in their listed order.
+        slots = len(self._intervals)
+        yield self._env.timeout(onset * slots + speaker)
+        round_began = -1
+        for turn in count(-voice.opening):
             if turn == 0:
-                self._unsteady -= 1
-                self.steady = None if self._unsteady else len(self.time)
-            if turn >= 0 and turn % size == 0:
-                began = len(self.time)
-            self.speaker.append(i)
-            self.turn.append(turn)
-            self.time.append(env.now // self._slots / self._unit)
-            if turn % size == size - 1 and began >= self.passes[-1]:
-                self._unfinished.discard(i)
-                if not self._unfinished:
-                    self.passes.append(len(self.time))
-                    self._unfinished.update(range(self._speakers))
-            yield env.timeout(interval)
+                self._become_steady(speaker)
+            if turn >= 0 and turn % voice.forms == 0:
+                round_began = len(self._times)
+            self._speakers.append(speaker)
+            self._turns.append(turn)
+            self._times.append(self._env.now // slots / self._ticks_per_unit)
+            if (turn + 1) % voice.forms == 0 and round_began >= self._passes[-1]:
+                self._finish_round(speaker)
+            yield self._env.timeout(self._intervals[speaker] * slots)
 
-    def _probe(self, interval: int) -> _Process:
-        yield self._env.timeout(self._slots - 1)
-        while len(self.probes) < MAX_PROBES:
-            self.probes.append((len(self.time), self._env.now // self._slots / self._unit))
-            yield self._env.timeout(interval)
-        raise TooLargeError(f"a run may have at most {MAX_PROBES:,} probes; raise probe_every")
+    def _become_steady(self, speaker: int) -> None:
+        self._unsteady.remove(speaker)
+        if not self._unsteady:
+            self.steady = len(self._times)
 
-    def _ticks(self, time: Fraction) -> int:
-        return int(time * self._unit) * self._slots
+    def _finish_round(self, speaker: int) -> None:
+        self._unfinished.discard(speaker)
+        if self._unfinished:
+            return
+        step = len(self._times)
+        self._passes.append(step)
+        self._unfinished.update(range(len(self._intervals)))
+        earlier = self._pass_at_phase.setdefault(step % self.period, step)
+        if earlier < step and self._ticks_per_unit < _EXACT_IN_A_FLOAT:
+            ticks = (step - earlier) // self.period * self._period_ticks
+            turns = np.array([ticks // interval for interval in self._intervals])
+            self._loop = _Loop(earlier, step - earlier, ticks, turns)
 
 
-def _exact(number: float) -> Fraction:
-    return Fraction(number).limit_denominator(1_000_000)
+def exact(number: float) -> Fraction:
+    """The simple fraction that a user meant by a rate or a time."""
+    return Fraction(number).limit_denominator(_FINEST_FRACTION)

@@ -12,7 +12,7 @@ import msgspec
 
 from olsim.learners.base import Learner
 from olsim.scenario import Scenario
-from olsim.sim.run.runs import Runs
+from olsim.sim.run.chunk import LastChunk
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.simulator import Simulator
 from olsim.sim.sweep.plan import Cell, Plan
@@ -74,7 +74,7 @@ class Job(Generic[T]):
     pieces: list[tuple[Piece, Cell]]
     steps: bool
     probe: bool
-    finish: Callable[[Piece, Runs, Simulator], T]
+    finish: Callable[[Piece, LastChunk, Simulator], T]
     """Puts each piece's runs in the form in which they go back."""
 
     def __call__(self, bench: "Bench | None" = None) -> tuple[list[T], list[Cost]]:
@@ -96,7 +96,7 @@ class Job(Generic[T]):
 
     @classmethod
     def of(
-        cls, plan: Plan, batch: list[Piece], finish: Callable[[Piece, Runs, Simulator], T]
+        cls, plan: Plan, batch: list[Piece], finish: Callable[[Piece, LastChunk, Simulator], T]
     ) -> "Job[T]":
         pieces = [(piece, plan.cells[piece.cell]) for piece in batch]
         steps, probe = not plan.summary_only, plan.kind == "run"

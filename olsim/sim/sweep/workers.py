@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from olsim.diagnostics import trace
 from olsim.ot.errors import OlsimError
-from olsim.sim.run.runs import Runs
+from olsim.sim.run.chunk import LastChunk
 from olsim.sim.run.simulator import Simulator
 from olsim.sim.sweep.batches import Batcher, Bench, Cost, Job, Piece
 from olsim.sim.sweep.plan import Plan
@@ -25,7 +25,7 @@ _SECONDS_ALONE = 1.0
 def simulate(
     plan: Plan,
     batcher: Batcher,
-    finish: Callable[[Piece, Runs, Simulator], T],
+    finish: Callable[[Piece, LastChunk, Simulator], T],
     *,
     jobs: int | None = 1,
     cluster: str | None = None,

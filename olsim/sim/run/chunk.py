@@ -1,5 +1,6 @@
-"""The results of simulating runs, in columns."""
+"""What the simulator hands over: the steps and results of some runs, in columns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from olsim.sim.run.score import Score
 
 Ints = NDArray[np.int64]
 Integers = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
 
 NOTHING = -1
 """The datum of a step at which nothing is heard: step 0, and concluding steps."""
@@ -26,16 +28,17 @@ class Steps(NamedTuple):
 
 
 class Turns(NamedTuple):
-    """Who speaks when, which is the same in every run. Row `i` is for step `i + 1`."""
+    """Who speaks when, which is the same in every run."""
 
-    time: NDArray[np.float64]
+    step: Ints
+    time: Floats
     speaker: Ints
 
 
 class Probes(NamedTuple):
     run: Ints
     step: Ints
-    time: NDArray[np.float64]
+    time: Floats
     score: Ints
 
 
@@ -47,18 +50,31 @@ class Summaries(NamedTuple):
     steps: Ints
     errors: Ints
     revisions: Ints
+    choices: Ints
+    """The number of steps with a random choice."""
     cycle_start: Ints
     score: Ints
 
 
 @dataclass(frozen=True)
-class Runs:
-    """Consecutive runs of one condition. `run` counts from the first of them."""
+class Chunk:
+    """A stretch of steps of some consecutive runs. `run` counts from the first of them.
 
-    summaries: Summaries
+    Reactions and scores are numbered within the chunk, so it needs no other to be understood.
+    """
+
+    summaries: Summaries | None
+    """Only the last chunk has them, for all the runs."""
     scores: list[Score]
     probes: Probes
     turns: Turns
     steps: Steps | None
     """None if only summaries were asked for."""
-    reactions: dict[int, tuple[Event, ...]]
+    reactions: Mapping[int, tuple[Event, ...]]
+
+
+@dataclass(frozen=True)
+class LastChunk(Chunk):
+    """The chunk with which the runs are whole."""
+
+    summaries: Summaries
