@@ -1,0 +1,1 @@
+"""Real words: strings of segments, which Gen may change, delete and insert."""

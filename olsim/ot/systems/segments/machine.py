@@ -1,0 +1,124 @@
+"""Gen and all the constraints as one automaton, built only as far as the inputs lead."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from olsim.ot.systems.segments.constraints import Automaton, Constraint
+from olsim.ot.systems.segments.costs import FIELD
+from olsim.ot.systems.segments.forms import SYLLABLE_START, Edit, Slot, Source
+from olsim.ot.systems.segments.inventory import Segments
+from olsim.ot.systems.segments.operations import Operations
+
+START = 0
+
+
+class Alphabet(NamedTuple):
+    pieces: Sequence[str]
+    """How each segment is spelled."""
+    variants: Callable[[int], Segments]
+    """What a segment may become, itself included."""
+
+
+class Option(NamedTuple):
+    """All that evaluation can tell of an edit."""
+
+    look: int
+    """The number of its views, one for each automaton."""
+    cost: int
+    """Its marks from the constraints that need no memory."""
+
+
+class Choices(NamedTuple):
+    """What may become of one segment of an input."""
+
+    options: tuple[Option, ...]
+    """Segments that the constraints cannot tell apart have the same."""
+    pieces: tuple[tuple[str, ...], ...]
+    """For each option, the ways to spell it."""
+
+
+class Machine:
+    """States are numbered as they are met, so their order must never reach a result."""
+
+    def __init__(
+        self, alphabet: Alphabet, operations: Operations, constraints: Sequence[Constraint]
+    ) -> None:
+        self.alphabet = alphabet
+        self.operations = operations
+        fields = [(FIELD * c, constraint) for c, constraint in enumerate(constraints)]
+        self._memoryless = [(shift, c) for shift, c in fields if not isinstance(c, Automaton)]
+        self._automata: list[tuple[int | None, Automaton]] = [
+            *((None, guard) for guard in operations.guards),
+            *((shift, c) for shift, c in fields if isinstance(c, Automaton)),
+        ]
+        self._states = _Numbering()
+        self._states.number(tuple(automaton.start for _, automaton in self._automata))
+        self._looks = _Numbering()
+        self._steps: dict[tuple[int, int], tuple[int, int] | None] = {}
+        self.insertions = self._choices(self._edits(None, operations.insert))
+
+    def choices(self, source: Source) -> Choices:
+        edits = list(self._edits(source, self.alphabet.variants(source.segment)))
+        if self.operations.delete:
+            edits.append(Edit(source, None))
+        return self._choices(edits)
+
+    def step(self, state: int, look: int) -> tuple[int, int] | None:
+        """The next state and the automata's marks, or None if Gen has no such candidate."""
+        if (state, look) not in self._steps:
+            self._steps[state, look] = self._step(state, look)
+        return self._steps[state, look]
+
+    def finish(self, state: int) -> int | None:
+        """The marks for ending the word here, or None if it cannot end here."""
+        cost = 0
+        for (shift, automaton), own in zip(self._automata, self._states[state], strict=True):
+            if marks := automaton.finish(own):
+                if shift is None:
+                    return None
+                cost += marks << shift
+        return cost
+
+    def _step(self, state: int, look: int) -> tuple[int, int] | None:
+        after = []
+        cost = 0
+        parts = zip(self._automata, self._states[state], self._looks[look], strict=True)
+        for (shift, automaton), own, view in parts:
+            reached, marks = automaton.step(own, view)
+            after.append(reached)
+            if marks:
+                if shift is None:
+                    return None
+                cost += marks << shift
+        return self._states.number(tuple(after)), cost
+
+    def _edits(self, source: Source | None, outputs: Segments) -> Iterator[Edit]:
+        syllables = self.operations.syllables
+        for output in outputs:
+            for slot in syllables.slots(output) if syllables else [Slot.UNSYLLABIFIED]:
+                yield Edit(source, output, slot)
+
+    def _choices(self, edits: Iterable[Edit]) -> Choices:
+        pieces: dict[Option, list[str]] = {}
+        for edit in edits:
+            look = self._looks.number(tuple([a.view(edit) for _, a in self._automata]))
+            cost = sum([1 << shift for shift, c in self._memoryless if c.marks(edit)])
+            piece = "" if edit.output is None else self.alphabet.pieces[edit.output]
+            if edit.slot in SYLLABLE_START:
+                piece = "." + piece
+            pieces.setdefault(Option(look, cost), []).append(piece)
+        options = tuple(sorted(pieces))
+        return Choices(options, tuple(tuple(pieces[option]) for option in options))
+
+
+class _Numbering(list[tuple[Any, ...]]):
+    """Tuples, each at its number."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[Any, ...], int] = {}
+
+    def number(self, item: tuple[Any, ...]) -> int:
+        number = self._numbers.setdefault(item, len(self))
+        if number == len(self):
+            self.append(item)
+        return number

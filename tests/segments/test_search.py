@@ -1,0 +1,129 @@
+"""Shortest paths against a listing of every candidate."""
+
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from olsim.ot.errors import OlsimError
+from olsim.scenario.section import Section
+from olsim.scenario.segments import read_segment_system
+from tests.segments import listing
+
+MOST_INSERTED = 2
+
+features = st.sampled_from(listing.FEATURES)
+bundles = st.sampled_from(
+    ["+syllabic", "-syllabic", "+voice", "-voice", "+back", "-syllabic +voice"]
+)
+classes = st.sampled_from(["root", "affix"])
+inputs = st.lists(st.text("aitdk", min_size=1, max_size=2), min_size=1, max_size=2).map("-".join)
+
+
+@st.composite
+def sequences(draw):
+    middle = draw(st.lists(bundles, min_size=1, max_size=3))
+    return [*draw(st.sampled_from([[], ["#"]])), *middle, *draw(st.sampled_from([[], ["#"]]))]
+
+
+segmental = st.one_of(
+    st.fixed_dictionaries({"ban": sequences()}, optional={"tier": bundles}),
+    st.fixed_dictionaries({"agree": features}, optional={"among": bundles, "tier": bundles}),
+    st.fixed_dictionaries({"ident": features}, optional={"in": classes, "on": bundles}),
+    st.fixed_dictionaries({"max": st.just(True) | bundles}, optional={"in": classes}),
+    st.fixed_dictionaries({"dep": bundles}),
+)
+syllabic = st.sampled_from(
+    [
+        *({"syllable": name} for name in ("onset", "no-coda", "no-complex")),
+        {"ban": ["+voice coda"]},
+        {"ban": ["coda", "onset -voice"]},
+        {"ident": "voice", "on": "onset"},
+    ]
+)
+
+
+@st.composite
+def systems(draw):
+    gen = {
+        "change": draw(st.lists(st.sampled_from(["voice", "back"]), max_size=1)),
+        "delete": draw(st.booleans()),
+        "insert": draw(st.lists(st.sampled_from("atd"), max_size=2, unique=True)),
+        "syllables": draw(st.booleans()),
+    }
+    kinds = segmental | syllabic if gen["syllables"] else segmental
+    constraints = [{"dep": True}, *draw(st.lists(kinds, min_size=2, max_size=4))]
+    return {
+        "features": listing.FEATURES,
+        "segments": listing.CHART,
+        "gen": gen,
+        "constraints": {f"C{c}": constraint for c, constraint in enumerate(constraints)},
+    }
+
+
+def load(table):
+    return read_segment_system(Section(table, "test"))[1]
+
+
+def rows(tableau):
+    names = [name.partition(" (")[0] for name in tableau.candidates]
+    return set(zip(names, map(tuple, tableau.violations.tolist()), strict=True))
+
+
+def tableau_and_listing(table, text):
+    """The listing has one more insertion than any contender, so it could show a better one."""
+    system = load(table)
+    try:
+        tableau = system.named(text)
+    except OlsimError:
+        assert not listing.candidates(text, table, MOST_INSERTED)
+        assume(False)
+    inserted = int(tableau.violations[:, 0].max())
+    assume(inserted <= MOST_INSERTED and len(tableau.candidates) < 64)
+    return system, tableau, listing.candidates(text, table, inserted + 1)
+
+
+@settings(max_examples=40)
+@given(systems(), inputs)
+def test_optima_and_contenders_are_those_of_all_rankings(table, text):
+    system, tableau, found = tableau_and_listing(table, text)
+    rankings = list(listing.rankings(table))
+    optima = [listing.optima(found, ranking) for ranking in rankings]
+    assert rows(tableau) == set().union(*optima)
+    for ranking, best in list(zip(rankings, optima, strict=True))[::17]:
+        heard = sorted({output.replace(".", "") for output, _ in best})
+        assert system.optima(system.read_input(text), ranking) == heard
+
+
+@settings(max_examples=25)
+@given(systems(), inputs, st.data())
+def test_readings_of_any_output_are_its_best_correspondences(table, text, data):
+    system, tableau, found = tableau_and_listing(table, text)
+    output = data.draw(st.sampled_from(sorted({name.replace(".", "") for name, _ in found})))
+    everything = listing.candidates(text, table, min(len(output), 3))
+    assume(len(output) <= 3)
+    own = {(name, row) for name, row in everything if name.replace(".", "") == output}
+    best = set().union(*(listing.optima(own, ranking) for ranking in listing.rankings(table)))
+    pair = system.read_input(text), system.inventory.read(output)
+    readings = {
+        (m.candidate.partition(" (")[0], tuple(m.tableau.violations[m.winner].tolist()))
+        for m in system.readings(*pair)
+    }
+    assert readings == (best & rows(tableau) or best)
+    alone = any(
+        {name.replace(".", "") for name, _ in listing.optima(found, ranking)} == {output}
+        for ranking in listing.rankings(table)
+    )
+    assert bool(system.winning(*pair)) == alone
+
+
+@settings(max_examples=20)
+@given(systems(), inputs)
+def test_candidates_for_weights_are_all_or_all_that_no_other_bounds(table, text):
+    if table["gen"]["insert"]:
+        table["gen"]["most_inserted"] = 1
+    found = listing.candidates(text, table, 1)
+    assume(found)
+    assert rows(load(table | {"candidates": "all"}).named(text)) == found
+    costs = {row for _, row in found}
+    unbounded = {a for a in costs if not any(b != a and all(map(int.__le__, b, a)) for b in costs)}
+    tableau = load(table | {"candidates": "unbounded"}).named(text)
+    assert rows(tableau) == {(name, row) for name, row in found if row in unbounded}
