@@ -11,7 +11,7 @@ from olsim.api.ranking import Ranking
 from olsim.formats import latex, write
 from olsim.formats.assemble import constraints
 from olsim.formats.cells import FORMULA
-from olsim.formats.files import StrPath, new_file, require_free
+from olsim.formats.files import StrPath, new_file, require_free, sparing_inputs
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, unknown
@@ -30,6 +30,7 @@ _SUFFIXES = {
 _GUARD = rf"'^({FORMULA})', '''\1'"  # puts an apostrophe before it, so that it stays text
 
 
+@sparing_inputs()
 def export(
     source: object,
     output: StrPath,
@@ -151,7 +152,7 @@ def _export_view(
     from olsim.log.reader import read_run
 
     with open_log(db or DEFAULT_DB) as log, new_file(output, force=force) as path:
-        listed = log.execute("SELECT view_name FROM duckdb_views() WHERE NOT internal ORDER BY 1")
+        listed = log.execute("SELECT DISTINCT view_name FROM duckdb_views ORDER BY 1")
         if view not in (views := [name for (name,) in listed.fetchall()]):
             raise OlsimError(unknown("view", view, views))
         rows = log.view(view)

@@ -11,6 +11,7 @@ import typer
 
 from olsim import __version__
 from olsim.cli import commands
+from olsim.formats.files import sparing_inputs
 from olsim.ot.errors import OlsimError
 
 _BAD_INPUT = 2
@@ -40,7 +41,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.path.append(os.curdir)  # so that --learner module:Class finds a file in this folder
     try:
-        application()(prog_name="olsim")
+        with sparing_inputs():
+            application()(prog_name="olsim")
     except OlsimError as error:
         print(f"olsim: {error}", file=sys.stderr)
         sys.exit(_BAD_INPUT)

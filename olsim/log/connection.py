@@ -1,112 +1,180 @@
-"""Opening a log, and saying plainly why one cannot be opened."""
+"""Opening a log. DuckDB lets in one writer or any number of readers, so commands take turns."""
 
+import os
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from math import inf
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import RLock
 from typing import Any
 
 import duckdb
 
 from olsim.diagnostics import trace
-from olsim.formats.files import StrPath, is_duckdb
-from olsim.log import layout
+from olsim.formats import held
+from olsim.formats.files import StrPath, is_duckdb, log_beside
+from olsim.log import faults, layout
 from olsim.log.schema import FORMAT_VERSION
-from olsim.log.sql import Connection, records, transaction
+from olsim.log.sql import Connection, records, transaction, value
 from olsim.ot.errors import OlsimError
 
 __all__ = ["DEFAULT_DB", "Connection", "open_log", "records", "transaction"]
 
 DEFAULT_DB = "olsim.duckdb"
 
+PATIENCE = 20.0
+"""The seconds for which a command waits for its turn."""
+RETRY = 0.025
+"""The seconds between its tries."""
+_QUIET = 1.0
+"""A shorter wait is not worth a word."""
+
 _CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # so that DuckDB 1.x can open the file
     "autoinstall_known_extensions": False,
 }
 
+_turns: dict[Path, RLock] = {}
+"""The lock on a file keeps out other processes. These keep out other threads."""
+
 
 @contextmanager
-def open_log(path: StrPath, *, write: bool = False) -> Iterator[Connection]:
-    """A file that is not a log of this format is only ever read."""
-    file = Path(path).absolute()  # DuckDB gives names such as ":memory:" meanings of its own
-    exists = file.is_dir() or (file.exists() and file.stat().st_size > 0)
-    if not exists and not write:
-        raise OlsimError(f"there is no log at {path}; make one with olsim run, or give --db")
+def open_log(path: StrPath, *, write: bool = False, insist: bool = False) -> Iterator[Connection]:
+    """Wait for a turn at the log, for as long as it takes if told to `insist`.
+
+    Reading never changes the file, and a file that is not a log is never changed at all.
+    """
+    file = Path(path).resolve()  # DuckDB gives names such as ":memory:" meanings of its own
     try:
-        if exists:
-            _require_duckdb(file, path)
-            with duckdb.connect(file, read_only=True, config=_CONFIG) as connection:
-                exists = _is_log(connection, path)
-                if not write and not exists:
-                    raise OlsimError(f"{path} is not an olsim log: it is empty")
-                if not write:
-                    connection.execute("SET enable_progress_bar = false")
-                    if not layout.is_current(connection):
-                        layout.present(connection)
-                    yield connection
-                    return
-        elif file.exists():
-            file.unlink()  # DuckDB will not start from a file of no bytes
-        with duckdb.connect(file, config=_CONFIG) as connection:
-            connection.execute("SET enable_progress_bar = false")
-            if not _is_log(connection, path):
-                trace("creating log", path=str(path), format=FORMAT_VERSION)
-                with transaction(connection):
-                    layout.create(connection)
-            elif not layout.is_current(connection):
-                trace("upgrading log", path=str(path), format=FORMAT_VERSION)
-                with transaction(connection):
-                    layout.upgrade(connection)
+        with _turns.setdefault(file, RLock()), ExitStack() as stack:
+            _require_database(file, path, create=write)
+            if held.descriptor_of(file) is not None:
+                file = stack.enter_context(_stand_in(file, path, write=write))
+            patience = inf if insist else PATIENCE
+            connection = stack.enter_context(_connect(file, path, write, patience))
+            _prepare(connection, path, write=write)
             yield connection
     except duckdb.Error as error:
-        raise OlsimError(_explain(error, path)) from error
+        raise OlsimError(faults.explain(error, path)) from error
     except RuntimeError as error:
         if isinstance(error.__cause__, KeyboardInterrupt):  # how DuckDB passes on Ctrl-C
             raise KeyboardInterrupt from None
         raise
 
 
-def _require_duckdb(file: Path, path: StrPath) -> None:
-    # DuckDB itself would open a CSV, Parquet or SQLite file as if it were a database.
+def _require_database(file: Path, path: StrPath, *, create: bool) -> None:
     if file.is_dir():
         raise OlsimError(f"{path} is a folder, not an olsim log; give --db a file")
-    if not is_duckdb(file):
-        raise OlsimError(f"{path} is not an olsim log; give --db another file")
+    if log := log_beside(file):
+        raise OlsimError(f"{path} is part of the log {log}; give --db the log itself")
+    if _is_blank(file) and not create:
+        raise OlsimError(f"there is no log at {path}; make one with olsim run, or give --db")
+    try:
+        if _is_blank(file):
+            _create_database(file)
+        # DuckDB itself would open a CSV, Parquet or SQLite file as if it were a database.
+        if not is_duckdb(file):
+            raise OlsimError(f"{path} is not an olsim log; give --db another file")
+    except OSError as error:
+        raise OlsimError(faults.explain(error, path)) from error
+
+
+def _is_blank(file: Path) -> bool:
+    return not file.exists() or file.stat().st_size == 0
+
+
+def _create_database(file: Path) -> None:
+    """All at once, and only if no other command has, since two may start together."""
+    with TemporaryDirectory(prefix=".olsim-", dir=file.parent) as folder:
+        empty = Path(folder, "empty.duckdb")
+        duckdb.connect(empty, config=_CONFIG).close()
+        if _wal(file).exists() and _is_blank(file):  # it belongs to a log that was moved or deleted
+            _wal(file).replace(f"{_wal(file)}.stray")
+        with suppress(OSError):  # the name is taken, or the disk has no hard links
+            os.link(empty, file)
+        if _is_blank(file):
+            empty.replace(file)
+
+
+def _wal(file: Path) -> Path:
+    return file.with_name(f"{file.name}.wal")
+
+
+@contextmanager
+def _stand_in(file: Path, path: StrPath, *, write: bool) -> Iterator[Path]:
+    """A copy of a log that this process has open, which to open again would be to unlock."""
+    if write:
+        raise OlsimError(
+            f"the log {path} is locked by a connection in this Python session; "
+            "close that, or use another log"
+        )
+    with TemporaryDirectory(prefix="olsim-") as folder:
+        copy = Path(folder, file.name)
+        held.copy(file, copy)
+        if _wal(file).exists():
+            held.copy(_wal(file), _wal(copy))
+        yield copy
+
+
+def _connect(file: Path, path: StrPath, write: bool, patience: float) -> Connection:
+    began = time.monotonic()
+    announced = False
+    while True:
+        try:
+            return duckdb.connect(file, read_only=not write, config=_CONFIG)
+        except duckdb.Error as error:
+            if not faults.is_busy(error):
+                raise
+            holder = faults.holder(error)
+        waited = time.monotonic() - began
+        if waited > patience:
+            raise OlsimError(
+                f"the log {path} is still locked by {holder}; close it there, "
+                "or give --db another file"
+            )
+        if waited > _QUIET and not announced:
+            print(f"olsim: waiting for {holder}, which has {path} open", file=sys.stderr)
+            announced = True
+        time.sleep(RETRY)
+
+
+def _prepare(connection: Connection, path: StrPath, *, write: bool) -> None:
+    # In Jupyter without ipywidgets the bar is off, and any attempt to set it is an error.
+    if value(connection, "SELECT current_setting('enable_progress_bar')"):
+        connection.execute("SET enable_progress_bar = false")
+    connection.execute("SET python_enable_replacements = false")  # or SQL sees our variables
+    if not _is_log(connection, path):
+        if not write:
+            raise OlsimError(f"{path} is not an olsim log: it is empty")
+        trace("creating log", path=str(path), format=FORMAT_VERSION)
+        with transaction(connection):
+            layout.create(connection)
+    elif layout.is_current(connection):
+        return
+    elif write:
+        trace("upgrading log", path=str(path), format=FORMAT_VERSION)
+        with transaction(connection):
+            layout.upgrade(connection)
+    else:
+        layout.present(connection)
 
 
 def _is_log(connection: Connection, path: StrPath) -> bool:
     """False for a database with nothing in it, as after a kill while the log was being made."""
     try:
-        found = connection.execute("SELECT max(version) FROM olsim_format").fetchall()[0][0]
-    except duckdb.CatalogException:
-        if connection.execute("SELECT 1 FROM information_schema.tables LIMIT 1").fetchall():
-            raise OlsimError(f"{path} is not an olsim log; give --db another file") from None
-        return False
-    if found > FORMAT_VERSION:
-        raise OlsimError(
-            f"{path} is a log of format {found}, newer than the format {FORMAT_VERSION} that this "
-            "olsim knows; upgrade olsim, or give --db another file"
+        version = value(connection, "SELECT max(version) FROM olsim_format")
+        if version <= FORMAT_VERSION:
+            return True
+        refusal = (
+            f"{path} is a log of format {version}, newer than the format {FORMAT_VERSION} that "
+            "this olsim knows; upgrade olsim, or give --db another file"
         )
-    return True
-
-
-def _explain(error: duckdb.Error, path: StrPath) -> str:
-    text = str(error).split("\n")[0]
-    advice = {
-        ("lock on file", "being used by another", "already open", "different configuration"): (
-            "is locked by another program or connection; close that or wait for it, "
-            "or give --db another file"
-        ),
-        ("No space left", "File too large", "not enough space", "quota"): (
-            "could not be written, because the disk is full. Finished runs are safe: "
-            "free some space, keep any .wal file beside the log, and go on with --resume"
-        ),
-        ("Permission denied", "Read-only file system", "Access is denied"): (
-            "cannot be written or read: permission denied; give --db a file in another folder"
-        ),
-        ("No such file or directory", "cannot find the path"): "is in a folder that does not exist",
-        ("Out of Memory",): "needs more memory than there is for this; ask for less at a time",
-    }
-    for symptoms, cure in advice.items():
-        if any(symptom in text for symptom in symptoms):
-            return f"the log {path} {cure}"
-    return f"the log {path} is damaged or cut short ({text}); restore a copy, or give --db another"
+    except duckdb.CatalogException:
+        if not value(connection, "SELECT count(*) FROM information_schema.tables"):
+            return False
+        refusal = f"{path} is not an olsim log; give --db another file"
+    connection.execute("PRAGMA disable_checkpoint_on_shutdown")  # leave it just as it was
+    raise OlsimError(refusal)

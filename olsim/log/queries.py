@@ -3,24 +3,26 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import duckdb
 
 from olsim import bundled
+from olsim.formats import held
 from olsim.formats.text import read_text
+from olsim.log import faults
 from olsim.log.connection import Connection
 from olsim.ot.errors import OlsimError, unknown
 
-_MISTAKES = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
-_WRITERS = {
-    duckdb.StatementType.COPY,
-    duckdb.StatementType.COPY_DATABASE,
-    duckdb.StatementType.EXPORT,
-    duckdb.StatementType.ATTACH,
-}
-"""A read-only connection still lets these replace other files."""
+_FILE_READ = re.compile(
+    r"""(?P<lead>(?:(?<!DISTINCT\s)\bFROM|\bJOIN|\bread_\w+\s*\()\s*)
+        '(?P<name>[^']+\.\w+)'""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""Where a query names a file to read, as in FROM 'words.csv' or read_csv('words.csv')."""
 
 
 class NamedQuery(NamedTuple):
@@ -42,20 +44,27 @@ def named_queries() -> list[NamedQuery]:
 def execute(
     connection: Connection, query: str, parameters: Mapping[str, object]
 ) -> Iterator[Connection]:
-    """`query` is SQL, a name or a .sql file. It reads each parameter with getvariable()."""
+    """`query` is SQL, a name or a .sql file. It reads each parameter with getvariable().
+
+    The connection is good for nothing else afterwards, since DuckDB is told for good to touch no
+    file outside a scratch folder. Files that the query reads are copied there.
+    """
     sql = _resolve(query.strip())
-    try:
-        if any(statement.type in _WRITERS for statement in connection.extract_statements(sql)):
-            raise OlsimError("a query cannot write files; use --format csv, or olsim export")
-        for name, value in parameters.items():
-            if name not in (known := _variables(sql)):
-                raise OlsimError(unknown("parameter", name, known))
-            connection.execute(f'SET VARIABLE "{name}" = ?', [value])
-        yield connection.execute(sql)  # rows are worked out as they are fetched, and can fail then
-    except _MISTAKES as error:
-        if "read-only mode" in str(error):
-            raise OlsimError("a query cannot change the log, which is open read-only") from None
-        raise OlsimError(str(error)) from None
+    known = _variables(sql)
+    for name, value in parameters.items():
+        if name not in known:
+            raise OlsimError(unknown("parameter", name, known))
+        connection.execute(f'SET VARIABLE "{name}" = ?', [value])
+    with TemporaryDirectory(prefix="olsim-") as scratch:
+        sql = _FILE_READ.sub(partial(_read_from_copy, Path(scratch)), sql)
+        connection.execute("SET temp_directory = ?", [scratch])
+        connection.execute("SET enable_external_access = false; SET lock_configuration = true")
+        try:
+            yield connection.execute(sql)  # rows are worked out as they are fetched, and can fail
+        except duckdb.Error as error:
+            if faults.is_damage(error) and scratch not in str(error):
+                raise
+            raise OlsimError(_explain(error)) from None
 
 
 def column_names(cursor: Connection) -> list[str]:
@@ -66,6 +75,27 @@ def column_names(cursor: Connection) -> list[str]:
             name += "_"
         names.append(name)
     return names
+
+
+def _read_from_copy(scratch: Path, match: re.Match[str]) -> str:
+    file = Path(match["name"]).expanduser()
+    if not file.is_file():
+        raise OlsimError(f"the query reads '{match['name']}', and there is no such file")
+    copy = scratch / str(match.start()) / file.name
+    copy.parent.mkdir()
+    held.copy(file, copy)
+    return match["lead"] + "'" + str(copy).replace("'", "''") + "'"
+
+
+def _explain(error: duckdb.Error) -> str:
+    if "read-only mode" in str(error):
+        return "a query cannot change the log, which is open read-only"
+    if isinstance(error, duckdb.PermissionException):
+        return (
+            f"{error}\nA query cannot write files; use --format csv, or olsim export. "
+            "It can read one that it names in full, as in FROM 'words.csv'."
+        )
+    return str(error)
 
 
 def _resolve(query: str) -> str:

@@ -123,21 +123,6 @@ def test_a_file_that_is_not_a_log_is_refused_untouched(kind, cli, tmp_path):
     assert path.read_bytes() == before
 
 
-def test_a_locked_log_says_so(logged, cli, db):
-    with duckdb.connect(db):
-        assert "locked" in cli.error("run", "gangs")
-        assert "locked" in cli.error("replay", 1)
-        with pytest.raises(olsim.OlsimError, match="locked"):
-            olsim.replay(1, db=db)
-
-
-def test_a_query_cannot_change_the_log(logged, cli, db):
-    assert "read-only" in cli.error("query", "DELETE FROM log_runs")
-    assert len(olsim.query("FROM runs", db=db)) == 3
-    assert "olsim export" in cli.error("query", "COPY runs TO 'runs.csv'")
-    assert not (cli.folder / "runs.csv").exists()
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX resource limits")
 def test_a_full_disk_loses_no_finished_run(logged, cli, db):
     import resource

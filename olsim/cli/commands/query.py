@@ -11,7 +11,12 @@ from olsim.cli import options
 from olsim.cli.keys import split
 from olsim.cli.output import console, note, show, table
 
-_ROWS_SHOWN, _ROWS_FETCHED, _GAP = 200, 10_000, 3
+_ROWS_SHOWN = 200
+_ROWS_FETCHED = 10_000
+_GAP = 3
+"""The spaces between two columns."""
+_ROUNDED_BELOW = 1000
+"""From here on, four significant digits would need an exponent or hide whole units."""
 
 
 def command(
@@ -78,14 +83,11 @@ def _dumps(value: object) -> str:
 
 def _cell(value: Any) -> str:
     if isinstance(value, list):
-        return (" | " if value and isinstance(value[0], list) else ", ").join(map(_cell, value))
-    return (
-        ""
-        if value is None
-        else f"{value:.4g}"
-        if isinstance(value, float) and abs(value) < 1000
-        else str(value)
-    )
+        nested = any(isinstance(item, list) for item in value)
+        return (" | " if nested else ", ").join(map(_cell, value))
+    if isinstance(value, float) and abs(value) < _ROUNDED_BELOW:
+        return f"{value:.4g}"
+    return "" if value is None else str(value)
 
 
 _PRINTERS = {"table": _table, "csv": _csv, "json": _json}
