@@ -1,6 +1,6 @@
--- The distinct grammars and lexica that runs ended with, commonest first.
-SELECT experiment_id, learner, language, hierarchy, lexicon, r_measure, overgenerated,
+-- The distinct grammars and lexica that each condition's runs ended with, commonest first.
+SELECT experiment_id, learner, varied, status, language, hierarchy, lexicon, r_measure, overgenerated,
        count(*) AS runs, min(run_id) AS example
-FROM runs
+FROM measurements
 GROUP BY ALL
-ORDER BY experiment_id, learner, runs DESC, example;
+ORDER BY experiment_id, learner, varied, runs DESC, example;

@@ -1,9 +1,9 @@
--- How often each learner converged on each scenario, with what effort, and how restrictively.
-SELECT scenario, learner, count(*) AS runs,
-       count(*) FILTER (outcome = 'converged') AS converged,
-       count(*) FILTER (outcome = 'cycled') AS cycled,
-       count(*) FILTER (overgenerated > 0) AS overgenerating,
-       avg(revisions) AS mean_revisions, avg(forms) AS mean_forms, avg(r_measure) AS mean_r
-FROM runs
-GROUP BY scenario, learner
-ORDER BY scenario, min(run_id);
+-- For each condition: how often it converged, with what effort, and how restrictively.
+SELECT experiment_id, scenario, learner, varied, status, count(*) AS runs,
+       count(*) FILTER (converged) AS converged, count(*) FILTER (cycled) AS cycled,
+       CAST(sum(CAST(overgenerates AS INTEGER)) AS BIGINT) AS overgenerating,
+       avg(errors) AS mean_errors, avg(revisions) AS mean_revisions, avg(forms) AS mean_forms,
+       avg(r_measure) AS mean_r
+FROM measurements
+GROUP BY ALL
+ORDER BY min(run_id);

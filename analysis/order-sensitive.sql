@@ -1,16 +1,17 @@
--- For each learner, the languages in which the order of the data changed the result.
+-- For each condition, the number of languages in which the order of the data changed the result.
 WITH languages AS (
-    SELECT experiment_id, learner, condition_id,
-           count(DISTINCT outcome) > 1 AS outcome_varies,
-           count(DISTINCT hierarchy) > 1 AS hierarchy_varies,
-           bool_or(outcome = 'cycled') AS cycles, bool_or(overgenerated > 0) AS overgenerates
-    FROM runs
-    GROUP BY ALL
+    SELECT experiment_id, learner, varied, status, condition_id,
+           CASE WHEN count(*) > 1 THEN count(DISTINCT outcome) > 1 END AS outcome_varies,
+           CASE WHEN count(*) > 1 THEN count(DISTINCT hierarchy) > 1 END AS hierarchy_varies,
+           bool_or(cycled) AS cycles, bool_or(overgenerates) AS overgenerates
+    FROM measurements
+    GROUP BY experiment_id, learner, varied, status, condition_id
 )
-SELECT experiment_id, learner, count(*) AS languages,
-       count(*) FILTER (outcome_varies) AS outcome_varies,
-       count(*) FILTER (hierarchy_varies) AS hierarchy_varies,
-       count(*) FILTER (cycles) AS ever_cycles, count(*) FILTER (overgenerates) AS ever_overgenerates
+SELECT experiment_id, learner, varied, status, count(*) AS languages,
+       CAST(sum(CAST(outcome_varies AS INTEGER)) AS BIGINT) AS outcome_varies,
+       CAST(sum(CAST(hierarchy_varies AS INTEGER)) AS BIGINT) AS hierarchy_varies,
+       count(*) FILTER (cycles) AS ever_cycles,
+       CAST(sum(CAST(overgenerates AS INTEGER)) AS BIGINT) AS ever_overgenerates
 FROM languages
-GROUP BY experiment_id, learner
+GROUP BY experiment_id, learner, varied, status
 ORDER BY min(condition_id);

@@ -1,16 +1,17 @@
--- The share of each outcome in each experiment, with Wilson's 95% interval.
+-- The share of each outcome in each condition, with its 95% interval.
 WITH counts AS (
-    SELECT experiment_id, scenario, learner, varied, outcome, count(*) AS runs, min(run_id) AS example,
-           CAST(sum(count(*)) OVER (PARTITION BY experiment_id, learner, varied) AS DOUBLE) AS n,
-           1.959964 AS z
+    SELECT experiment_id, learner, varied, outcome, count(*) AS runs, min(run_id) AS example
     FROM runs
-    GROUP BY experiment_id, scenario, learner, varied, outcome
-), intervals AS (
-    SELECT *, (runs + z ^ 2 / 2) / (n + z ^ 2) AS centre,
-           z * sqrt(runs * (n - runs) / n + z ^ 2 / 4) / (n + z ^ 2) AS margin
-    FROM counts
+    GROUP BY ALL
+), met AS (
+    SELECT experiment_id, outcome, min(example) AS first_run FROM counts GROUP BY ALL
 )
-SELECT experiment_id, scenario, learner, varied, outcome, runs, runs / n AS share,
-       greatest(centre - margin, 0) AS low, least(centre + margin, 1) AS high, example
-FROM intervals
-ORDER BY example;
+SELECT c.experiment_id, c.scenario, c.learner, c.varied, met.outcome, coalesce(n.runs, 0) AS runs,
+       e.mean AS share, e.low, e.high, c.status, n.example
+FROM conditions AS c
+JOIN met USING (experiment_id)
+JOIN estimates AS e ON (e.experiment_id, e.learner, e.measure) = (c.experiment_id, c.learner, met.outcome)
+                   AND e.varied IS NOT DISTINCT FROM c.varied
+LEFT JOIN counts AS n ON (n.experiment_id, n.learner, n.outcome) = (c.experiment_id, c.learner, met.outcome)
+                     AND n.varied IS NOT DISTINCT FROM c.varied
+ORDER BY c.first_condition_id, n.example, met.first_run;

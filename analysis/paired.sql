@@ -1,17 +1,13 @@
 -- Pairs of learners on the same orders: how often only one converged, or had the higher r.
-WITH r AS (
-    SELECT experiment_id, learner, language, varied, run_index, r_measure,
-           outcome = 'converged' AS converged
-    FROM runs
-)
-SELECT a.experiment_id, a.learner AS a, b.learner AS b, count(*) AS orders,
+SELECT a.experiment_id, a.learner AS a, b.learner AS b, a.varied,
+       CASE WHEN a.status = 'exact' THEN b.status ELSE a.status END AS status, count(*) AS orders,
        count(*) FILTER (a.converged AND NOT b.converged) AS only_a_converged,
        count(*) FILTER (b.converged AND NOT a.converged) AS only_b_converged,
        count(*) FILTER (a.r_measure > b.r_measure) AS a_higher_r,
        count(*) FILTER (b.r_measure > a.r_measure) AS b_higher_r
-FROM r AS a
-JOIN r AS b ON a.experiment_id = b.experiment_id AND a.run_index = b.run_index
-           AND a.language IS NOT DISTINCT FROM b.language AND a.varied IS NOT DISTINCT FROM b.varied
-           AND a.learner < b.learner
+FROM measurements AS a
+JOIN measurements AS b ON a.experiment_id = b.experiment_id AND a.run_index = b.run_index
+ AND a.language IS NOT DISTINCT FROM b.language AND a.varied IS NOT DISTINCT FROM b.varied
+ AND a.learner < b.learner
 GROUP BY ALL
 ORDER BY ALL;

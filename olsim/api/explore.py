@@ -30,6 +30,7 @@ class Explored:
     witness: str | None
     """The path of a scenario that plays a shortest way into a trap, if there is a trap."""
     witness_forms: list[str] | None
+    notes: list[str]
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -87,4 +88,5 @@ def explore(
         traps=[Strata.of(state.hierarchy, con) for state in found.states if state.trap],
         witness=path,
         witness_forms=list(found.witness.forms) if found.witness else None,
+        notes=plan.notes,
     )

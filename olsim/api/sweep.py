@@ -7,16 +7,22 @@ from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.log.experiment import Progress, carry_out
 from olsim.scenario import Scenario
 from olsim.sim.sweep.plan import LearnerSpec, plan_sweep
-from olsim.study.summary import Summary, summarise
+from olsim.study.findings import Findings
+from olsim.study.summary import Summary, Totals
 
 
 @dataclass(frozen=True)
 class Sweep:
-    experiment_id: int
-    learners: list[Summary]
+    """What a sweep found. `sweep["cd"]` gives a learner's totals."""
 
-    def __getitem__(self, learner: str) -> Summary:
-        return {summary.learner: summary for summary in self.learners}[learner]
+    experiment_id: int
+    conditions: list[Summary]
+    """One for each learner and set of varied values: the unit of every share and interval."""
+    learners: list[Totals]
+    notes: list[str]
+
+    def __getitem__(self, learner: str) -> Totals:
+        return {totals.learner: totals for totals in self.learners}[learner]
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -50,4 +56,5 @@ def sweep(
     plan = plan_sweep(loaded, learners, orders, axes, summary_only=summary_only)
     with open_log(db, write=True) as log:
         done = carry_out(log, plan, jobs=jobs, cluster=cluster, resume=resume, progress=progress)
-        return Sweep(done, summarise(log, done))
+        found = Findings(log, done)
+        return Sweep(done, list(found.conditions.values()), found.totals, plan.notes)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 _PIPED_WIDTH = 160
+_NOTES_SHOWN = 5
 
 
 @cache
@@ -37,6 +38,13 @@ def show_json(value: object) -> None:
 def note(sentences: Iterable[str]) -> None:
     for sentence in sentences:
         print(f"Note: {sentence}", file=sys.stderr)
+
+
+def note_some(sentences: Sequence[str], option: str) -> None:
+    """The first few, and which option shows the others."""
+    note(sentences[:_NOTES_SHOWN])
+    if others := len(sentences[_NOTES_SHOWN:]):
+        note([f"and {others:,} more; {option} shows them."])
 
 
 def near(path: str) -> str:

@@ -12,7 +12,8 @@ from olsim.log.trajectory import Trajectory
 from olsim.ot.bits import members
 from olsim.ot.con import Con
 from olsim.ot.hierarchy import Hierarchy, moved, r_measure
-from olsim.study.verdict import counted, eventful
+from olsim.study.verdict import eventful
+from olsim.study.wording import counted
 
 _HEAD, _TAIL, _EVENTS = 14, 6, 8
 _NARROWEST_COLUMN, _MARGIN = 19, 20

@@ -30,6 +30,20 @@ class Migration:
     restatements: Sequence[Restatement] = ()
 
 
+_UNTESTED_SCORES = """
+    SELECT score FROM (
+        SELECT condition_id, score FROM {stored}.log_runs UNION
+        SELECT condition_id, p.score
+        FROM {stored}.log_probes AS p JOIN {stored}.log_runs USING (run_id)
+    ) WHERE condition_id IN (
+        SELECT condition_id FROM {stored}.log_conditions
+        JOIN (SELECT experiment_id, json_array_length(document, '$.tableaux') AS tableaux
+              FROM {stored}.log_experiments) USING (experiment_id)
+        JOIN {stored}.log_data USING (condition_id)
+        WHERE NOT noise GROUP BY condition_id HAVING count(DISTINCT input) = any_value(tableaux)
+    )"""
+"""Format 1 gave an overgeneration of 0 where a table had no unheard input to test."""
+
 _FORMAT_1 = Migration(
     views=(
         *("experiments", "runs", "example_runs", "presentations", "probes"),
@@ -39,7 +53,17 @@ _FORMAT_1 = Migration(
         *("errors", "revisions", "hierarchies", "strata", "ercs", "dropped_ercs", "choices"),
         *("conflicts", "notes", "parses", "branchings", "ranking_values"),
     ),
-    columns={},
+    columns={
+        "log_conditions": {
+            "varied_values": """json_merge_patch(old.parameters,
+                CASE WHEN regexp_matches(old.varied, '(^|, )order=') THEN '{"language": null}'
+                ELSE '{"language": null, "order": null}' END)"""
+        },
+        "log_scores": {
+            column: f"CASE WHEN old.score NOT IN ({_UNTESTED_SCORES}) THEN old.{column} END"
+            for column in ("overgenerated", "extra_forms", "same_inventory")
+        },
+    },
     restatements=(),
 )
 

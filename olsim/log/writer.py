@@ -18,7 +18,7 @@ from olsim.log.schema import TABLES, event_columns
 from olsim.log.sql import insert_json
 from olsim.scenario.condition import Condition
 from olsim.sim.sweep.batches import Piece
-from olsim.sim.sweep.plan import Cell, Plan
+from olsim.sim.sweep.plan import Cell, Plan, is_exhaustive
 
 _BYTES_AT_ONCE = 4_000_000
 
@@ -140,14 +140,16 @@ def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) 
     community, top = condition.community, plan.scenario.top.table
     language = cell.parameters.get("language", top.get("language"))
     hidden = ("language",) if orders_vary else ("language", "order")
-    varied = [f"{key}={value}" for key, value in cell.parameters.items() if key not in hidden]
+    varied = {key: value for key, value in cell.parameters.items() if key not in hidden}
     return {
         "first_index": cell.first,
         "planned_runs": cell.size,
         "learner": cell.learner,
         "lexical": condition.learner.lexical,
         "language": None if language is None else str(language),
-        "varied": ", ".join(varied) or None,
+        "varied": ", ".join(f"{key}={value}" for key, value in varied.items()) or None,
+        "varied_values": varied,
+        "exhaustive": is_exhaustive(cell, condition),
         "parameters": json.dumps(cell.parameters, ensure_ascii=False),
         "seed": condition.seed,
         "data_order": condition.order,

@@ -6,10 +6,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from olsim.report.findings import percent
 from olsim.report.tables import more
-from olsim.study.summary import wilson
-from olsim.study.verdict import counted, listed
+from olsim.study.wording import counted, listed, percent, span
 
 
 @cache
@@ -23,7 +21,7 @@ def environment() -> Environment:
     )
     made.filters |= {"counted": counted, "listed": listed, "commas": "{:,}".format}
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    made.globals |= {"asset": asset, "more": more, "percent": percent, "wilson": wilson}
+    made.globals |= {"asset": asset, "more": more, "percent": percent, "span": span}
     return made
 
 

@@ -11,14 +11,15 @@ from olsim import __version__
 from olsim.log.connection import Connection
 from olsim.log.reader import read_scenario
 from olsim.ot.errors import OlsimError
-from olsim.report import findings, markup
+from olsim.report import markup, sentences
 from olsim.report.comparison import Comparison
 from olsim.report.contents import Contents, Row, runs_of
 from olsim.report.exploration import Exploration
 from olsim.report.figures import canvas, curves, hasse, states, strata, sweeps
 from olsim.report.player import player
-from olsim.report.sweep import RESULTS, Sweep
-from olsim.study.verdict import counted
+from olsim.study.findings import Findings
+from olsim.study.headlines import caveats, headline
+from olsim.study.wording import counted, unfinished
 
 LATEST = {"run": 20, "sweep": 6, "exploration": 8}
 """How many of each kind a page shows, unless they are picked by number."""
@@ -74,23 +75,22 @@ def _picked(log: Connection, run_ids: list[int], budget: int) -> Section:
     name = f"Run{'s' * (len(run_ids) > 1)} {', '.join(map(str, run_ids))}"
     title = ", ".join(dict.fromkeys(run["scenario"] for run in comparison.runs))
     details = _runs("runs", comparison, budget) | {"about": ""}
-    return Section("run", "runs", name, title, findings.of_runs(comparison), details=details)
+    return Section("run", "runs", name, title, sentences.of_runs(comparison), details=details)
 
 
 def _experiment(log: Connection, row: Row, budget: int) -> Section:
     id, name = f"experiment-{row['experiment_id']}", f"Experiment {row['experiment_id']}"
-    section = partial(
-        Section, id=id, name=name, title=row["title"], warning=findings.unfinished(row)
-    )
+    warning = unfinished(row["finished_runs"], row["planned_runs"])
+    section = partial(Section, id=id, name=name, title=row["title"], warning=warning)
     if not row["finished_runs"]:
         return section("empty", finding="It was stopped before any run had finished.")
     if row["kind"] == "run":
         comparison = Comparison(log, runs_of(log, row))
         about = read_scenario(log, comparison.runs[0]["condition_id"]).about
         details = _runs(id, comparison, budget) | {"about": about}
-        return section("run", finding=findings.of_runs(comparison), details=details)
-    sweep = Sweep(log, row)
-    return section("sweep", finding=findings.of_sweep(sweep), details=_sweep(id, sweep, budget))
+        return section("run", finding=sentences.of_runs(comparison), details=details)
+    sweep = Findings(log, row["experiment_id"])
+    return section("sweep", finding=headline(sweep), details=_sweep(id, sweep, budget))
 
 
 def _runs(id: str, comparison: Comparison, budget: int) -> dict[str, Any]:
@@ -113,19 +113,19 @@ def _run_plates(comparison: Comparison) -> Iterator[Plate]:
             yield _plate(f"The Hasse diagram of {trace.label}", partial(hasse.hasse, trace))
 
 
-def _sweep(id: str, sweep: Sweep, budget: int) -> dict[str, Any]:
-    figures: Sequence[tuple[str, Callable[[Sweep], canvas.Figure], bool]] = [
+def _sweep(id: str, sweep: Findings, budget: int) -> dict[str, Any]:
+    figures: Sequence[tuple[str, Callable[[Findings], canvas.Figure], bool]] = [
         ("Outcomes", sweeps.outcomes, True),
         ("Outcomes by language", sweeps.languages, len(sweep.languages) > 1),
         ("Distributions", sweeps.distributions, True),
         ("Learning curves", curves.sweep_curves, True),
         ("Order sensitivity", sweeps.order, sweep.has_orders),
     ]
-    groups = list(sweep.examples().items())
+    groups, left_out = sweep.examples(_EXAMPLES)
     examples: list[dict[str, Any]] = []
-    share = budget // min(len(groups), _EXAMPLES)
-    for (learner, result), run_ids in groups[:_EXAMPLES]:
-        example: dict[str, Any] = {"learner": learner, "result": result}
+    share = budget // len(groups)
+    for (condition, result), run_ids in groups.items():
+        example: dict[str, Any] = {"learner": condition.learner, "result": result}
         try:
             comparison = Comparison(sweep.log, run_ids)
         except OlsimError as error:  # a summary-only run needs its learner, which may be gone
@@ -133,15 +133,13 @@ def _sweep(id: str, sweep: Sweep, budget: int) -> dict[str, Any]:
         else:
             example["player"] = player(f"{id}-example-{len(examples) + 1}", comparison, share)
         examples.append(example)
-    by_learner = sweep.results(lambda cell: cell.learner)
     return {
         "sweep": sweep,
-        "by_learner": by_learner,
-        "by_language": sweep.results(lambda cell: (cell.language, cell.learner)),
-        "results": [r for r in RESULTS if any(runs[r] for runs in by_learner.values())],
+        "by_language": sweep.results(lambda ending: (ending.language, ending.key)),
+        "caveats": caveats(sweep.conditions.values()),
         "plates": [_plate(name, partial(draw, sweep)) for name, draw, wanted in figures if wanted],
         "examples": examples,
-        "examples_left_out": len(groups) - len(examples),
+        "examples_left_out": left_out,
     }
 
 
@@ -152,7 +150,7 @@ def _exploration(exploration: Exploration) -> Section:
         f"exploration-{exploration.id}",
         f"Exploration {exploration.id}",
         row["title"],
-        findings.of_exploration(row),
+        sentences.of_exploration(row),
         details={"exploration": exploration, "plates": [plate]},
     )
 

@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from olsim.log.connection import Connection
 from olsim.report.sampling import evenly
+from olsim.study.estimate import ConditionKey
 
-MAX_RUNS, _POINTS = 2_000, 120
+MAX_RUNS = 2_000
+_POINTS = 120
 
 
 class Curve(NamedTuple):
@@ -41,11 +43,12 @@ def accuracy(log: Connection, run_ids: list[int]) -> Curve | None:
     return Curve(steps[-len(rows) :], *np.array(rows).T)
 
 
-def probed_runs(log: Connection, experiment_id: int, learner: str) -> list[int]:
-    """A learner's first runs that have probes, taken from every condition alike."""
+def probed_runs(log: Connection, experiment_id: int, key: ConditionKey) -> list[int]:
+    """A condition's first runs that have probes, taken from every language alike."""
     rows = log.execute(
         """SELECT run_id FROM runs SEMI JOIN log_probes USING (run_id)
-        WHERE experiment_id = ? AND learner = ? ORDER BY run_index, run_id LIMIT ?""",
-        [experiment_id, learner, MAX_RUNS],
+        WHERE experiment_id = ? AND learner = ? AND varied IS NOT DISTINCT FROM ?
+        ORDER BY run_index, run_id LIMIT ?""",
+        [experiment_id, *key, MAX_RUNS],
     )
     return [run_id for (run_id,) in rows.fetchall()]

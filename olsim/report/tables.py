@@ -13,7 +13,7 @@ from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy, levels, moved
 from olsim.ot.tableau import Tableau
 from olsim.report.moments import Store
-from olsim.study.verdict import counted
+from olsim.study.wording import counted
 
 CANDIDATES, ERCS, MORPHEMES = 8, 24, 32
 """How many rows are shown, unless more are asked for."""

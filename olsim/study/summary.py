@@ -1,55 +1,45 @@
-"""What a sweep found, worked out from its log."""
+"""What the runs of a condition came to, as counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from math import sqrt
-from statistics import NormalDist
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from olsim.log.connection import Connection
 from olsim.sim.run.outcome import Outcome
-from olsim.study.predictors import Predictor, predictors
+from olsim.study.estimate import ConditionKey, Estimate, Status
+from olsim.study.predictors import Predictor
 
-_Z = NormalDist().inv_cdf(0.975)
+OVERGENERATES = "converged, overgenerating"
+RESULTS = ("converged", OVERGENERATES, *(outcome.name for outcome in Outcome if outcome))
+"""The outcomes, with convergence on too large a language set apart."""
+
+DISTRIBUTIONS = (
+    "errors",
+    "errors_to_convergence",
+    "revisions_to_convergence",
+    "forms_to_convergence",
+)
 _COMMONEST = 10
 
-
-class _Group(NamedTuple):
-    """Runs that ended alike."""
-
-    condition_id: int
-    learner: str
-    varied: str | None
-    outcome: str
-    hierarchy: str
-    lexicon: str | None
-    r_measure: int
-    overgenerated: int | None
-    reproduces_data: bool
-    same_inventory: bool | None
-    same_mapping: bool | None
-    runs: int
-    forms: int
-    first_run: int
+Distributions = dict[str, Counter[int]]
 
 
 @dataclass(frozen=True)
-class Summary:
-    """The runs of one learner. Distributions map a value to its number of runs."""
+class Counts:
+    """Numbers of runs. A distribution maps each value to its runs, and None is not measured."""
 
     learner: str
     runs: int
     forms: int
     outcomes: dict[str, int]
-    intervals: dict[str, tuple[float, float]]
-    """Wilson's 95% interval for the share of each outcome."""
     reproduces_data: int
-    same_inventory: int
-    same_mapping: int
-    overgenerating: int
-    """Runs whose grammar admits a form that the language does not have."""
+    same_inventory: int | None
+    same_mapping: int | None
+    overgenerating: int | None
+    """Runs that converged on a grammar that admits a form that the language, or the data, lack."""
     overgenerated: dict[int, int]
+    """How many such forms the last grammar admits, whatever the outcome."""
     r_measure: dict[int, int]
     distinct_grammars: int
     grammars: dict[str, int]
@@ -58,98 +48,131 @@ class Summary:
     lexica: dict[str, int]
     examples: dict[str, int]
     """The id of the first run with each outcome."""
+    errors: dict[int, int]
+    errors_to_convergence: dict[int, int]
+    revisions_to_convergence: dict[int, int]
+    forms_to_convergence: dict[int, int]
+
+
+@dataclass(frozen=True)
+class Summary(Counts):
+    """One condition: a learner with one set of varied values. Its languages are pooled."""
+
+    varied: dict[str, Any]
+    label: str
+    languages: int
+    status: Status
+    exact: bool
+    intervals: dict[str, tuple[float, float]]
+    """The 95% interval for the share of each outcome that the sweep met. Empty if unfinished."""
+    estimates: dict[str, Estimate]
+    """Each measure that was taken."""
+    predictors: list[Predictor]
+
+
+@dataclass(frozen=True)
+class Totals(Counts):
+    """One learner's counts, added up over its conditions. Shares belong to a `Summary`."""
+
     by_parameters: dict[str, dict[str, int]]
-    """The outcomes under each combination of varied keys, languages aside."""
-    revisions_to_convergence: dict[int, int] = field(default_factory=dict)
-    forms_to_convergence: dict[int, int] = field(default_factory=dict)
-    predictors: list[Predictor] = field(default_factory=list)
+    """The outcomes under each combination of varied values."""
+    intervals: dict[str, tuple[float, float]]
+    """Empty unless the learner has one condition. An exact share has that of as large a sample."""
+    predictors: list[Predictor]
 
 
-def summarise(connection: Connection, experiment_id: int) -> list[Summary]:
-    """One summary for each learner, in the order of the plan."""
-    alike = ", ".join(_Group._fields[:-3])
-    rows = connection.execute(
-        f"""SELECT {alike}, count(*), sum(forms), min(run_id) AS first_run
-        FROM runs WHERE experiment_id = ? GROUP BY ALL ORDER BY first_run""",
-        [experiment_id],
-    )
-    by_learner = defaultdict(list)
-    for group in map(_Group._make, rows.fetchall()):
-        by_learner[group.learner].append(group)
-    summaries = {learner: _summary(learner, groups) for learner, groups in by_learner.items()}
-    efforts = connection.execute(
-        """SELECT learner, revisions, forms, count(*) FROM runs
-        WHERE experiment_id = ? AND outcome = 'converged'
-        GROUP BY GROUPING SETS ((learner, revisions), (learner, forms)) ORDER BY ALL""",
-        [experiment_id],
-    )
-    for learner, revisions, forms, runs in efforts.fetchall():
-        if forms is None:
-            summaries[learner].revisions_to_convergence[revisions] = runs
-        else:
-            summaries[learner].forms_to_convergence[forms] = runs
-    for learner, groups in by_learner.items():
-        summaries[learner].predictors.extend(_predictors(connection, groups))
-    return list(summaries.values())
+class Ending(NamedTuple):
+    """Runs of one language and condition that ended alike."""
+
+    condition_id: int
+    learner: str
+    varied: str | None
+    language: str | None
+    outcome: str
+    result: str
+    hierarchy: str
+    lexicon: str | None
+    r_measure: int
+    overgenerated: int | None
+    overgenerates: bool | None
+    reproduces_data: bool
+    same_inventory: bool | None
+    same_mapping: bool | None
+    runs: int
+    forms: int
+    first_run: int
+
+    @property
+    def key(self) -> ConditionKey:
+        return ConditionKey(self.learner, self.varied)
 
 
-def wilson(hits: int, runs: int) -> tuple[float, float]:
-    centre, scale = hits + _Z**2 / 2, runs + _Z**2
-    margin = _Z * sqrt(hits * (runs - hits) / runs + _Z**2 / 4)
-    return max((centre - margin) / scale, 0.0), min((centre + margin) / scale, 1.0)
+def result_of(log: Connection, run_id: int) -> str:
+    """One of `RESULTS`."""
+    sql = "SELECT result FROM measurements WHERE run_id = ?"
+    ((result,),) = log.execute(sql, [run_id]).fetchall()
+    return str(result)
 
 
-def _tally(groups: Iterable[_Group], key: Callable[[_Group], Any]) -> Counter[Any]:
-    counts: Counter[Any] = Counter()
-    for group in groups:
-        counts[key(group)] += group.runs
-    del counts[None]
-    return counts
+def read_endings(log: Connection, experiment_id: int) -> list[Ending]:
+    """In the order of the plan."""
+    sql = """SELECT condition_id, learner, varied, language, outcome, result, hierarchy, lexicon,
+            r_measure, overgenerated, overgenerates, reproduces_data, same_inventory,
+            same_mapping, count(*), sum(forms), min(run_id) AS first_run
+        FROM measurements WHERE experiment_id = ? GROUP BY ALL ORDER BY first_run"""
+    return [Ending(*row) for row in log.execute(sql, [experiment_id]).fetchall()]
 
 
-def _outcomes(groups: list[_Group]) -> dict[str, int]:
-    counts = _tally(groups, lambda group: group.outcome)
-    return {outcome.name: counts[outcome.name] for outcome in Outcome if outcome.name in counts}
+def read_distributions(log: Connection, experiment_id: int) -> dict[ConditionKey, Distributions]:
+    sets = ", ".join(f"(learner, varied, {measure})" for measure in DISTRIBUTIONS)
+    sql = f"""SELECT learner, varied, count(*), {", ".join(DISTRIBUTIONS)}
+        FROM measurements WHERE experiment_id = ? GROUP BY GROUPING SETS ({sets})"""
+    found: dict[ConditionKey, Distributions] = defaultdict(lambda: defaultdict(Counter))
+    for learner, varied, runs, *values in log.execute(sql, [experiment_id]).fetchall():
+        for measure, value in zip(DISTRIBUTIONS, values, strict=True):
+            if value is not None:
+                found[ConditionKey(learner, varied)][measure][value] = runs
+    return found
 
 
-def _summary(learner: str, groups: list[_Group]) -> Summary:
-    def tally(name: str) -> Counter[Any]:
-        return _tally(groups, lambda group: getattr(group, name))
+def count(endings: Sequence[Ending], distributions: Sequence[Distributions]) -> Counts:
+    """Add up the endings and distributions of one learner."""
 
-    runs, outcomes = sum(group.runs for group in groups), _outcomes(groups)
-    grammars, lexica, overgenerated = tally("hierarchy"), tally("lexicon"), tally("overgenerated")
-    by_parameters = defaultdict(list)
-    for group in groups:
-        if group.varied:
-            by_parameters[group.varied].append(group)
-    return Summary(
-        learner,
-        runs,
-        forms=sum(group.forms for group in groups),
-        outcomes=outcomes,
-        intervals={outcome: wilson(hits, runs) for outcome, hits in outcomes.items()},
+    def tally(field: str) -> Counter[Any]:
+        runs: Counter[Any] = Counter()
+        for ending in endings:
+            runs[getattr(ending, field)] += ending.runs
+        del runs[None]
+        return runs
+
+    def true(field: str) -> int | None:
+        runs = tally(field)
+        return runs[True] if runs else None
+
+    def distribution(measure: str) -> dict[int, int]:
+        runs: Counter[int] = Counter()
+        for some in distributions:
+            runs.update(some[measure])
+        return dict(sorted(runs.items()))
+
+    outcomes = tally("outcome")
+    grammars = tally("hierarchy")
+    lexica = tally("lexicon")
+    return Counts(
+        endings[0].learner,
+        runs=outcomes.total(),
+        forms=sum(ending.forms for ending in endings),
+        outcomes={name: outcomes[name] for name in Outcome.__members__ if name in outcomes},
         reproduces_data=tally("reproduces_data")[True],
-        same_inventory=tally("same_inventory")[True],
-        same_mapping=tally("same_mapping")[True],
-        overgenerating=overgenerated.total() - overgenerated[0],
-        overgenerated=dict(sorted(overgenerated.items())),
+        same_inventory=true("same_inventory"),
+        same_mapping=true("same_mapping"),
+        overgenerating=true("overgenerates"),
+        overgenerated=dict(sorted(tally("overgenerated").items())),
         r_measure=dict(sorted(tally("r_measure").items())),
         distinct_grammars=len(grammars),
         grammars=dict(grammars.most_common(_COMMONEST)),
         distinct_lexica=len(lexica),
         lexica=dict(lexica.most_common(_COMMONEST)),
-        examples={group.outcome: group.first_run for group in reversed(groups)},
-        by_parameters={varied: _outcomes(some) for varied, some in by_parameters.items()},
+        examples={ending.outcome: ending.first_run for ending in reversed(endings)},
+        **{measure: distribution(measure) for measure in DISTRIBUTIONS},
     )
-
-
-def _predictors(connection: Connection, groups: list[_Group]) -> list[Predictor]:
-    """Of failing to converge or, if that never varies, of overgenerating."""
-    runs = _tally(groups, lambda group: group.condition_id)
-    unconverged = _tally(groups, lambda g: g.condition_id if g.outcome != "converged" else None)
-    lax = _tally(groups, lambda group: group.condition_id if group.overgenerated else None)
-    for failure, failed in (("not converging", unconverged), ("overgenerating", lax)):
-        balance = {c: min(failed[c], runs[c] - failed[c]) for c in failed}
-        if mixed := sorted((c for c in balance if balance[c]), key=lambda c: -balance[c]):
-            return predictors(connection, mixed, failure)
-    return []

@@ -2,8 +2,7 @@
 
 from olsim.learners.events.ranking import Failed, Noted, Parsed, Revised
 from olsim.log.trajectory import Trajectory
-
-_LISTED = 4
+from olsim.study.wording import counted, lacking, listed
 
 
 def verdict(trajectory: Trajectory) -> str:
@@ -41,17 +40,6 @@ def eventful(trajectory: Trajectory) -> list[int]:
     return trajectory.having(*kinds - {Parsed})
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listed(items: list[str], total: int = 0) -> str:
-    shown, total = items[:_LISTED], max(total, len(items))
-    if total > len(shown):
-        shown.append(f"{total - len(shown):,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
-
-
 def _cycle(trajectory: Trajectory) -> str:
     run = trajectory.run
     steps = [n for n in trajectory.having(Revised) if n > run["cycle_start"]]
@@ -68,4 +56,5 @@ def _overgeneration(trajectory: Trajectory) -> str:
     if not run["overgenerated"]:
         return ""
     extra = listed(run["extra_forms"], run["overgenerated"])
-    return f" Its grammar also lets in {extra}, which the language does not have."
+    why = lacking(has_target=run["same_mapping"] is not None)
+    return f" Its grammar also lets in {counted(run['overgenerated'], 'form')} {why}: {extra}."

@@ -171,11 +171,9 @@ def test_named_queries_give_the_right_answers(db):
     assert ask("first-dominated", "step", "cause", run=2, a="C", b="D") == [(4, "C >> D")]
     assert ask("first-dominated", "step", "cause", run=4, a="M1", b="F1") == [(0, None)]
     assert sum(n for (n,) in ask("cycles", "runs")) == 25
-    assert ask("learners-compared", "learner", "runs", "cycled")[0] == ("broihier", 121, 25)
+    assert ask("learners-compared", "learner", "runs", "cycled")[0] == ("broihier", 1, 1)
     assert (3, "bcd", "broihier", 24) in ask(
         "paired", "experiment_id", "a", "b", "only_a_converged"
     )
-    assert ask("outcomes", "low", "high", "runs")[5:7].count(
-        pytest.approx((0.138, 0.280, 24), abs=0.001)
-    )
+    assert (24, 0.2, "exact") in ask("outcomes", "runs", "share", "status")
     assert len(ask("trajectory", "step", run=300)) > 1  # any run, not only the examples

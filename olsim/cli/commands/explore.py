@@ -6,7 +6,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import near, show, show_json, table, working
+from olsim.cli.output import near, note_some, show, show_json, table, working
 
 if TYPE_CHECKING:
     from olsim.api.explore import Explored
@@ -58,6 +58,7 @@ def command(
     con = loaded.universe.con
     show(loaded.title, f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
     _show(found)
+    note_some(found.notes, "--json")
     show(f"\nLogged in {db} as exploration {found.exploration_id}. Next: olsim report")
 
 

@@ -4,13 +4,11 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import note, show, show_json, working
+from olsim.cli.output import note, note_some, show, show_json, working
 
 if TYPE_CHECKING:
     from olsim.api.results import Run
     from olsim.scenario import Scenario
-
-_NOTES = 5
 
 
 def command(
@@ -55,9 +53,10 @@ def command(
         show_json({"runs": [r.as_dict() for r in runs], "faithfulness": faithful, "notes": notes})
         return
     _show(loaded, runs, whole)
-    note(notes if whole else notes[:_NOTES])
-    if not whole and len(notes) > _NOTES:
-        note([f"and {len(notes) - _NOTES:,} more; --all shows them."])
+    if whole:
+        note(notes)
+    else:
+        note_some(notes, "--all")
     show(f"\nLogged in {db}. Next: olsim replay {runs[0].run_id}, query trajectory, or report")
 
 

@@ -7,7 +7,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import parse_values, scenario_keys, split
-from olsim.cli.output import note, show, show_json
+from olsim.cli.output import note, note_some, show, show_json
 
 
 def command(
@@ -77,8 +77,8 @@ def command(
         show_json(found.as_dict() | {"faithfulness": con.named(con.faithfulness)})
         return
     show(loaded.title, f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
-    show_summaries(found.learners, sampled=orders != "all")
-    note(loaded.notes)
+    show_summaries(found.conditions)
+    note_some(found.notes, "--json")
     show(f"Logged in {db} as experiment {found.experiment_id}. Next: olsim replay, or report")
 
 

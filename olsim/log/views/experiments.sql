@@ -19,7 +19,7 @@ SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c
        c.data_consistent, c.conflict, nullif(r.cycle_start, -1) AS cycle_start, r.steps,
        g.hierarchy.strata AS strata, g.hierarchy.s_measure AS s_measure,
        c.data_order, c.first_index + r.run_id - c.first_run_id AS run_index, c.ties,
-       c.experiment_id, c.condition_id
+       c.experiment_id, c.condition_id, c.varied_values
 FROM log_runs AS r
 JOIN log_conditions AS c USING (condition_id)
 JOIN log_experiments AS e USING (experiment_id)

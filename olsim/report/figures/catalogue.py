@@ -9,8 +9,7 @@ from olsim.report.contents import Contents, runs_of
 from olsim.report.exploration import Exploration
 from olsim.report.figures import canvas, curves, hasse, states, strata, sweeps
 from olsim.report.figures.canvas import Figure
-from olsim.report.findings import unfinished
-from olsim.report.sweep import Sweep
+from olsim.study.findings import Findings
 
 _OF_RUNS: dict[str, Callable[[Comparison], Figure]] = {
     "strata": lambda runs: strata.strata(runs.traces),
@@ -19,7 +18,7 @@ _OF_RUNS: dict[str, Callable[[Comparison], Figure]] = {
     "hasse": lambda runs: hasse.hasse(max(runs.traces, key=lambda t: bool(hasse.basis_of(t)))),
     "curves": curves.run_curves,
 }
-_OF_SWEEPS: dict[str, Callable[[Sweep], Figure]] = {
+_OF_SWEEPS: dict[str, Callable[[Findings], Figure]] = {
     "curves": curves.sweep_curves,
     "outcomes": sweeps.outcomes,
     "languages": sweeps.languages,
@@ -44,17 +43,10 @@ def draw(kind: str, log: Connection, contents: Contents) -> Figure:
             if not row["finished_runs"]:
                 continue
             if kind in _OF_SWEEPS and row["kind"] == "sweep":
-                return _flagged(_OF_SWEEPS[kind](sweep := Sweep(log, row)), sweep)
+                return _OF_SWEEPS[kind](Findings(log, row["experiment_id"]))
             if kind in _OF_RUNS and row["kind"] == "run":
                 return _OF_RUNS[kind](Comparison(log, runs_of(log, row)))
     raise OlsimError(f"the figure '{kind}' {_needs(kind)}")
-
-
-def _flagged(figure: Figure, sweep: Sweep) -> Figure:
-    if warning := unfinished(sweep.experiment):
-        first = figure.axes[0]
-        first.set_title(f"{warning}\n{first.get_title('left')}")
-    return figure
 
 
 def _needs(kind: str) -> str:

@@ -13,12 +13,15 @@ from olsim.report.comparison import Comparison, Trace
 from olsim.report.figures import canvas
 from olsim.report.figures.canvas import COLOURS, DASHES, LINE, MARKERS, Figure
 from olsim.report.figures.strata import MAX_CONSTRAINTS, name_style, sampling_remark
+from olsim.report.figures.sweeps import first_conditions, flag
 from olsim.report.probes import Curve
 from olsim.report.sampling import evenly
-from olsim.report.sweep import Sweep
-from olsim.study.summary import Summary, wilson
+from olsim.study.estimate import ConditionKey, converged_by
+from olsim.study.findings import Findings
 
-_SIZE, _POINTS, _MARKED = (3.0, 2.1), 200, 30
+_SIZE = 3.0, 2.1
+_POINTS = 200
+_MARKED = 30
 
 
 def values(traces: Sequence[Trace]) -> Figure:
@@ -75,38 +78,35 @@ def run_curves(comparison: Comparison) -> Figure:
     return figure
 
 
-def sweep_curves(sweep: Sweep) -> Figure:
+def sweep_curves(sweep: Findings) -> Figure:
     """The share of runs that have converged and, if the sweep has probes, their accuracy."""
-    runs = {name: probes.probed_runs(sweep.log, sweep.id, name) for name in sweep.learners}
-    curves = {
-        name: c for name, ids in runs.items() if ids and (c := probes.accuracy(sweep.log, ids))
-    }
-    gap = max(map(canvas.text_width, sweep.learners)) + 1.5
-    figure, panels = canvas.panels(1 + bool(curves), _SIZE, (gap, 0), across=2)
+    shown = first_conditions(sweep, len(COLOURS))
+    probed = {key: probes.probed_runs(sweep.log, sweep.id, key) for key in shown}
+    found = {str(key): probes.accuracy(sweep.log, ids) for key, ids in probed.items() if ids}
+    curves = {label: curve for label, curve in found.items() if curve}
+    gap = max(canvas.text_width(str(key)) for key in shown) + 1.5
+    figure, panels = canvas.panels(2 if curves else 1, _SIZE, (gap, 0), across=2)
     canvas.share_axis(panels[0], "runs that have converged")
     panels[0].set_title("Convergence")
-    last = max(max(s.forms_to_convergence, default=s.forms // s.runs) for s in sweep.summaries)
-    shares = {s.learner: _converged(s, last, exact=sweep.exhaustive) for s in sweep.summaries}
-    _draw(panels[0], shares, "forms heard")
-    exact = "Every order was run, so the shares are exact."
-    canvas.footnote(panels[0], exact if sweep.exhaustive else "Bands: 95% intervals.")
+    last = max(max(s.forms_to_convergence, default=s.forms // s.runs) for s in shown.values())
+    _draw(panels[0], {str(key): _converged(sweep, key, last) for key in shown}, "forms heard")
+    if all(summary.exact for summary in shown.values()):
+        canvas.footnote(panels[0], "The shares are exact.")
+    elif not sweep.unfinished:
+        canvas.footnote(panels[0], "Bands: 95% intervals.")
     if curves:
-        cut = any(len(ids) == probes.MAX_RUNS for ids in runs.values())
+        cut = any(len(ids) == probes.MAX_RUNS for ids in probed.values())
         among = f"the first {probes.MAX_RUNS:,} runs" if cut else "the runs"
         _accuracy(panels[1], curves, f"Lines: the mean.\nBands: the middle 80% of {among}.")
+    flag(panels[0], sweep, len(shown))
     return figure
 
 
-def _converged(summary: Summary, last: int, *, exact: bool) -> Curve:
-    counts = {0: 0} | summary.forms_to_convergence
-    counts.setdefault(last, 0)
-    totals = dict(zip(counts, np.cumsum(list(counts.values())).tolist(), strict=True))
-    steps = evenly(list(totals), _POINTS)
-    share = np.array([totals[n] / summary.runs for n in steps])
-    low, high = (
-        (share, share) if exact else np.array([wilson(totals[n], summary.runs) for n in steps]).T
-    )
-    return Curve(steps, share, low, high)
+def _converged(sweep: Findings, key: ConditionKey, last: int) -> Curve:
+    steps = evenly(sorted({0, *sweep.conditions[key].forms_to_convergence, last}), _POINTS)
+    shares = converged_by(sweep.log, sweep.id, key, steps)
+    rows = [(share.mean, *(share.interval or (share.mean, share.mean))) for share in shares]
+    return Curve(steps, *np.array(rows).T)
 
 
 def _accuracy(axes: Axes, curves: Mapping[str, Curve], remark: str) -> None:

@@ -13,8 +13,7 @@ from olsim.report.exploration import Exploration
 from olsim.report.figures import canvas, layered
 from olsim.report.figures.canvas import ALARM, GREY, INK, Figure
 from olsim.report.figures.layered import Edge, Node
-from olsim.report.findings import percent
-from olsim.study.verdict import counted
+from olsim.study.wording import counted, percent
 
 _MOST_SPELLED, _LONGEST_SPELLED, _MOST_STACKED = 30, 32, 10
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import islice
+from math import ceil
 from textwrap import shorten
 from typing import Any
 
@@ -13,11 +15,22 @@ from matplotlib.ticker import PercentFormatter
 from olsim.ot.errors import OlsimError
 from olsim.report.figures import canvas
 from olsim.report.figures.canvas import COLOURS, GREY, INK, SMALL, Figure
-from olsim.report.findings import percent
-from olsim.report.sweep import PLACES, RESULTS, Sweep
+from olsim.study.estimate import ConditionKey
+from olsim.study.findings import PLACES, Findings
+from olsim.study.predictors import Predictor
+from olsim.study.summary import RESULTS, Summary
+from olsim.study.wording import percent
 
-_MOST_BARS, _MOST_LANGUAGES, _MOST_PREDICTORS = 40, 300, 2
-_LABELLED, _BINS, _BAR = 25, 24, 0.3
+_MOST_BARS = 40
+_MOST_PANELS = 12
+_MOST_LANGUAGES = 300
+_MOST_LABELS = 25
+_MOST_PREDICTORS = 2
+_BINS = 24
+_BAR = 0.3
+"""The height of a bar's row, in inches."""
+_ROOM_FOR_A_LABEL = 0.14
+"""The least share of a bar that can hold its own figure."""
 
 Fills = Mapping[Any, tuple[str, dict[str, Any]]]
 """For each kind of run, its name and how it is painted."""
@@ -46,53 +59,76 @@ _ENDINGS: Fills = {
 }
 
 
-def outcomes(sweep: Sweep) -> Figure:
-    """By learner, and by any keys that were varied."""
-    bars = sweep.results(lambda cell: ", ".join(filter(None, [cell.learner, cell.varied])))
-    remark = ""
-    if len(bars) > _MOST_BARS:
-        bars, remark = sweep.results(lambda cell: cell.learner), "The varied keys are pooled."
-    figure, (axes,) = canvas.panels(1, (3.4, _BAR * max(len(bars), 2)))
-    _stack(axes, bars, _RESULTS)
+def first_conditions(sweep: Findings, most: int) -> dict[ConditionKey, Summary]:
+    return dict(islice(sweep.conditions.items(), most))
+
+
+def flag(axes: Axes, sweep: Findings, shown: int) -> None:
+    """Say above a figure's first panel what it lacks of the whole sweep."""
+    lines = [sweep.unfinished] if sweep.unfinished else []
+    if shown < len(sweep.conditions):
+        lines.append(f"The first {shown} of {len(sweep.conditions):,} conditions")
+    axes.set_title("\n".join([*lines, axes.get_title("left")]), pad=4)
+
+
+def outcomes(sweep: Findings) -> Figure:
+    """A bar for each condition, and under it the interval of the share that converged."""
+    shown = first_conditions(sweep, _MOST_BARS)
+    results = sweep.results(lambda ending: ending.key)
+    figure, (axes,) = canvas.panels(1, (3.4, _BAR * max(len(shown), 2)))
+    _stack(axes, {str(key): results[key] for key in shown}, _RESULTS)
+    intervals = [summary.estimates["converged"].interval for summary in shown.values()]
+    for row, interval in enumerate(intervals):
+        if interval:
+            axes.plot(interval, [row + 0.45] * 2, "|-", color=INK, linewidth=1, clip_on=False)
+    if any(intervals):
+        canvas.footnote(axes, "Under a bar: the 95% interval of the share that converged.")
     axes.set_title("Outcomes")
-    canvas.footnote(axes, remark)
+    flag(axes, sweep, len(shown))
     return figure
 
 
-def languages(sweep: Sweep) -> Figure:
-    """A strip for each learner, with a column for each language."""
+def languages(sweep: Findings) -> Figure:
+    """A strip for each condition, with a column for each language."""
     if len(sweep.languages) < 2:
         raise OlsimError("this sweep has one language; sweep with --languages all")
+    shown = first_conditions(sweep, _MOST_PANELS)
     kept = set(sweep.hardest(_MOST_LANGUAGES))
     names = [name for name in sweep.languages if name in kept]
-    counts = sweep.results(lambda cell: (cell.learner, cell.language))
-    edges = np.arange(len(names) + 1) - 0.5
-    figure, panels = canvas.panels(len(sweep.learners), (6.2, 0.62), (0, 0.36))
-    for axes, learner in zip(panels, sweep.learners, strict=True):
-        columns = [counts.get((learner, name), Counter()) for name in names]
-        floor = np.zeros(len(names))
-        for result, (_, paint) in reversed(list(_RESULTS.items())):
-            if (shares := _shares(columns, result)).any():
-                top = floor + shares
-                axes.stairs(top, edges, baseline=floor, fill=True, edgecolor=INK, lw=0, **paint)
-                floor = top
-        if len(names) <= _MOST_BARS:
-            axes.vlines(edges, 0, 1, color="white", linewidth=1)
-        axes.set(xlim=edges[[0, -1]], xticks=[], ylim=(0, 1), yticks=[0, 1], ylabel="runs")
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.set_title(learner, pad=4)
-    every = 1 if len(names) <= _LABELLED else -(-2 * len(names) // _LABELLED)
-    upright = max(map(len, names)) > 3
-    panels[-1].set_xticks(range(0, len(names), every), names[::every], rotation=90 * upright)
-    cut = f" (the hardest {len(names)} of {len(sweep.languages):,})"
-    panels[-1].set_xlabel("language" + cut * (len(names) < len(sweep.languages)))
+    counts = sweep.results(lambda ending: (ending.key, ending.language))
+    figure, panels = canvas.panels(len(shown), (6.2, 0.62), (0, 0.36))
+    for axes, key in zip(panels, shown, strict=True):
+        _strip(axes, [counts.get((key, name), Counter()) for name in names])
+        axes.set_title(str(key), pad=4)
+    every = 1 if len(names) <= _MOST_LABELS else ceil(2 * len(names) / _MOST_LABELS)
+    rotation = 90 if max(map(len, names)) > 3 else 0
+    panels[-1].set_xticks(range(0, len(names), every), names[::every], rotation=rotation)
+    label = "language"
+    if len(names) < len(sweep.languages):
+        label += f" (the hardest {len(names)} of {len(sweep.languages):,})"
+    panels[-1].set_xlabel(label)
     _key(panels[0], list(counts.values()), _RESULTS)
+    flag(panels[0], sweep, len(shown))
     return figure
 
 
-def distributions(sweep: Sweep) -> Figure:
-    """A row for each learner, and a column for each measure."""
-    summaries = sweep.summaries
+def _strip(axes: Axes, columns: Sequence[Counter[str]]) -> None:
+    edges = np.arange(len(columns) + 1) - 0.5
+    floor = np.zeros(len(columns))
+    for result, (_, paint) in reversed(list(_RESULTS.items())):
+        if (shares := _shares(columns, result)).any():
+            top = floor + shares
+            axes.stairs(top, edges, baseline=floor, fill=True, edgecolor=INK, lw=0, **paint)
+            floor = top
+    if len(columns) <= _MOST_BARS:
+        axes.vlines(edges, 0, 1, color="white", linewidth=1)
+    axes.set(xlim=edges[[0, -1]], xticks=[], ylim=(0, 1), yticks=[0, 1], ylabel="runs")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def distributions(sweep: Findings) -> Figure:
+    """A row for each condition, and a column for each measure."""
+    summaries = list(first_conditions(sweep, _MOST_PANELS).values())
     measures = {
         "revisions to converge": [s.revisions_to_convergence for s in summaries],
         "forms to converge": [s.forms_to_convergence for s in summaries],
@@ -103,7 +139,7 @@ def distributions(sweep: Sweep) -> Figure:
     figure, panels = canvas.panels(len(summaries) * across, (1.9, 0.7), (0.6, 0.55), across)
     for column, (measure, counts) in enumerate(measures.items()):
         seen = [value for count in counts for value in count] or [0]
-        width = -(-(max(seen) - min(seen) + 1) // _BINS)
+        width = ceil((max(seen) - min(seen) + 1) / _BINS)
         edges = np.arange(min(seen), max(seen) + width + 1, width) - 0.5
         for axes, summary, count in zip(panels[column::across], summaries, counts, strict=True):
             shares = np.array(list(count.values())) / summary.runs
@@ -115,34 +151,45 @@ def distributions(sweep: Sweep) -> Figure:
             if not count:
                 axes.text(0.5, 0.5, "none converged", ha="center", transform=axes.transAxes)
             if not column:
-                axes.set(title=summary.learner, ylabel="runs")
+                axes.set(title=summary.label, ylabel="runs")
         tallest = max(axes.dataLim.ymax for axes in panels[column::across])
         for axes in panels[column::across]:
             axes.set_ylim(0, tallest or 1)
         panels[column - across].set_xlabel(measure)
+    flag(panels[0], sweep, len(summaries))
     return figure
 
 
-def order(sweep: Sweep) -> Figure:
+def order(sweep: Findings) -> Figure:
     """How runs that differ only in order divide among endings, and what predicts going wrong."""
     if not sweep.has_orders:
         raise OlsimError("this sweep has one order for each language; sweep with --orders N")
-    found = [(s.learner, p) for s in sweep.summaries for p in s.predictors[:_MOST_PREDICTORS]]
-    heights = [_BAR * max(len(sweep.endings), 3), 0.42 * len(found)][: 1 + bool(found)]
-    figure = Figure((3.4, sum(heights) + 1.0 * bool(found)))
+    shown = first_conditions(sweep, _MOST_BARS)
+    found = [(s.label, p) for s in shown.values() for p in s.predictors[:_MOST_PREDICTORS]]
+    heights = [_BAR * max(len(shown), 3)]
+    if found:
+        heights.append(0.42 * len(found))
+    figure = Figure((3.4, sum(heights) + len(heights) - 1))
     spacing = {"left": 0, "right": 1, "bottom": 0, "top": 1, "hspace": 1 / np.mean(heights)}
     grid = figure.add_gridspec(len(heights), height_ratios=heights, **spacing)
     axes = figure.add_subplot(grid[0])
-    _stack(axes, sweep.endings, _ENDINGS)
+    _stack(axes, {str(key): sweep.places[key] for key in shown}, _ENDINGS)
     axes.set_title("Same data, other order: which final grammar?")
-    if not found:
-        return figure
-    axes, rows, labels = figure.add_subplot(grid[1]), range(len(found)), []
-    for learner, p in found:
-        who = ", ".join(filter(None, [learner, p.language and f"language {p.language}", p.varied]))
+    flag(axes, sweep, len(shown))
+    if found:
+        _predictors(figure.add_subplot(grid[1]), found)
+    return figure
+
+
+def _predictors(axes: Axes, found: Sequence[tuple[str, Predictor]]) -> None:
+    labels = []
+    for condition, p in found:
+        who = f"{condition}, language {p.language}" if p.language else condition
         first, second = (shorten(form, 30, placeholder="…") for form in (p.earlier, p.later))
         labels.append(f"{who}: {p.failure}\n“{first}” before “{second}”")
-    so, otherwise = [p.rate_if_so for _, p in found], [p.rate_if_not for _, p in found]
+    rows = range(len(found))
+    so = [p.rate_if_so for _, p in found]
+    otherwise = [p.rate_if_not for _, p in found]
     axes.hlines(rows, otherwise, so, color=GREY, linewidth=1)
     dot: dict[str, Any] = {"color": INK, "markersize": 6, "clip_on": False}
     keys = {
@@ -152,7 +199,6 @@ def order(sweep: Sweep) -> Figure:
     _bar_axes(axes, labels, "runs that go wrong")
     axes.set_title("What best predicts going wrong")
     canvas.legend(axes, keys)
-    return figure
 
 
 def _shares(counts: Sequence[Counter[Any]], kind: object) -> canvas.Floats:
@@ -160,12 +206,13 @@ def _shares(counts: Sequence[Counter[Any]], kind: object) -> canvas.Floats:
 
 
 def _stack(axes: Axes, bars: Mapping[str, Counter[Any]], fills: Fills) -> None:
-    counts, left = list(bars.values()), np.zeros(len(bars))
+    counts = list(bars.values())
+    left = np.zeros(len(bars))
     for kind, (_, paint) in fills.items():
         shares = _shares(counts, kind)
         rows = np.flatnonzero(shares)
         axes.barh(rows, shares[rows], 0.7, left[rows], edgecolor=INK, linewidth=0.4, **paint)
-        for row in np.flatnonzero(shares >= 0.14).tolist():
+        for row in np.flatnonzero(shares >= _ROOM_FOR_A_LABEL).tolist():
             backing = {"facecolor": "white", "linewidth": 0, "boxstyle": "round,pad=0.15"}
             where: dict[str, Any] = {"ha": "center", "va": "center", "size": SMALL - 1}
             middle = left[row] + shares[row] / 2

@@ -71,9 +71,23 @@ class Plan:
 
     @cached_property
     def notes(self) -> list[str]:
-        """On the scenario's keys that have no effect on any of the conditions."""
+        """On how the data were read, on rivals that cannot be beaten, and on idle keys."""
         learners = [cell.learner for cell in self.cells]
-        return check_effects(list(zip(learners, self.scenarios, self.conditions, strict=True)))
+        idle = check_effects(list(zip(learners, self.scenarios, self.conditions, strict=True)))
+        # Scenarios that share their languages also share all that they have to warn of.
+        distinct = {scenario.languages: scenario for scenario in self.scenarios}
+        warnings = [warning for scenario in distinct.values() for warning in scenario.warnings()]
+        return list(dict.fromkeys([*self.scenario.notes, *warnings, *idle]))
+
+
+def is_exhaustive(cell: Cell, condition: Condition) -> bool:
+    """Whether the runs are all that there can be, as long as the learner makes no choice."""
+    community = condition.community
+    if community.noisy or condition.learner.gradual:
+        return False
+    if condition.order == "permuted":
+        return cell.size == community.permutations
+    return condition.order == "listed"
 
 
 def plan_run(scenario: Scenario, learners: Sequence[LearnerSpec], index: int = 0) -> Plan:
@@ -127,6 +141,8 @@ def plan_sweep(
             order, count = "permuted", varied.community(lexical=learner.lexical).permutations
         else:
             order, count = varied.order(gradual), int(orders)
+            if order == "permuted":
+                raise OlsimError("the first permutations are no fair sample; use --orders all")
             order = "shuffled" if order == "listed" and "order" not in axes else order
         cells.append(Cell(name, parameters | {"order": order}, 0, count))
     return _checked(Plan("sweep", scenario, classes, tuple(cells), summary_only))

@@ -1,0 +1,50 @@
+"""Numbers and lists in words, the same on the screen, on the page and in LaTeX."""
+
+from collections.abc import Sequence
+
+from olsim.study.estimate import Estimate
+
+NOT_MEASURED = "not measured"
+
+_LISTED = 4
+_ROUNDING_ERROR = 1e-12
+_LEAST_SHOWN = 0.0005
+"""The least share that does not round to 0.0%."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def listed(items: Sequence[str], total: int = 0) -> str:
+    """The first few of some items, or of a `total` that they begin."""
+    shown = list(items[:_LISTED])
+    if others := max(total, len(items)) - len(shown):
+        shown.append(f"{others:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def percent(share: float) -> str:
+    """Never rounded to 0% or 100% unless it is that."""
+    if _ROUNDING_ERROR < share < _LEAST_SHOWN:
+        return "<0.1%"
+    if _ROUNDING_ERROR < 1 - share <= _LEAST_SHOWN:
+        return ">99.9%"
+    return f"{round(100 * abs(share), 1):g}%"
+
+
+def span(share: Estimate) -> str | None:
+    """The interval of a share, if it has one."""
+    if share.interval is None:
+        return None
+    low, high = share.interval
+    return f"{percent(low)} to {percent(high)}"
+
+
+def unfinished(done: int, planned: int) -> str | None:
+    return None if done == planned else f"Unfinished: {done:,} of {counted(planned, 'run')}"
+
+
+def lacking(*, has_target: bool) -> str:
+    """What is known of the forms that a grammar admits beyond its data, which are a sample."""
+    return "that the language does not have" if has_target else "not heard"
