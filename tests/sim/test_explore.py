@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
-from olsim.sim.explore import chain
+from olsim.sim.explore import limits
 from olsim.sim.explore.explorer import explore
 from olsim.sim.explore.strategies import erc_scenarios
 from olsim.sim.run.outcome import Outcome
@@ -29,9 +29,10 @@ def test_broihiers_cycle_exactly(cli):
     )
 
 
-def agrees_with_sampling(scenario, learner):
-    condition = olsim.Scenario.load(scenario, {"budget": 400}).condition(learner)
-    exact, runs = explore(condition), Simulator(condition).run(range(RUNS), steps=False)
+def agrees_with_sampling(scenario, learner, budget=None):
+    condition = olsim.Scenario.load(scenario, {"budget": budget or 400}).condition(learner)
+    exact = explore(condition, budgeted=budget is not None)
+    runs = Simulator(condition).run(range(RUNS), steps=False)
     s = runs.summaries
     counts = Counter(Outcome(outcome).name for outcome in s.outcome)
     assert {name: n / RUNS for name, n in counts.items()} == pytest.approx(
@@ -55,9 +56,12 @@ def agrees_with_sampling(scenario, learner):
     st.sampled_from(["cd", "broihier", "conservative", "bcd"]),
     st.sampled_from(["sampled", "reshuffled"]),
     st.sampled_from([0, 0, 0.05]),
+    st.sampled_from([(True, None), (True, 5), (False, 5), (False, 30)]),
 )
-def test_sampling_agrees_on_random_problems(scenario, learner, order, noise):
-    agrees_with_sampling(scenario | {"order": order, "noise": noise}, learner)
+def test_sampling_agrees_on_random_problems(scenario, learner, order, noise, ending):
+    stop_early, budget = ending
+    keys = {"order": order, "noise": noise, "stop_early": stop_early}
+    agrees_with_sampling(scenario | keys, learner, budget)
 
 
 @pytest.mark.parametrize("learner", ["broihier", "conservative", "bcd"])
@@ -72,7 +76,7 @@ def test_sampling_agrees_with_several_speakers(learner):
 
 
 def test_a_witness_replays_noise(cli):
-    found = cli.json("explore", "gangs", "-l", "bcd", "--set", "noise=0.1")
+    found = cli.json("explore", "gangs", "-l", "bcd", "--set", "noise=0.1", "--set", "budget=9")
     assert 0 < found["outcomes"]["inconsistent"] < 1
     assert cli.json("run", found["witness"])["runs"][0]["outcome"] == "inconsistent"
 
@@ -86,7 +90,7 @@ def test_a_witness_never_replaces_a_file(cli):
 
 
 def test_too_many_states_points_to_sweep(monkeypatch, db):
-    monkeypatch.setattr(chain, "MAX_STATES", 10)
+    monkeypatch.setattr(limits, "MAX_STATES", 10)
     with pytest.raises(olsim.OlsimError, match="olsim sweep"):
         olsim.explore("broihier-cycle", "cd", db=db)
 
@@ -110,3 +114,25 @@ def test_the_other_properties(tmp_path, db):
     assert tomllib.loads((tmp_path / "r.toml").read_text("utf-8"))["initial"] == "M >> F"
     best = olsim.rank(low.scenario, algorithm="max-r")
     assert olsim.run(low.scenario, db=db)[0].r_measure < best.r_measure
+
+
+def test_a_trap_may_be_entered_in_the_middle_of_a_pass(tmp_path, db):
+    keys = {"order": "reshuffled", "witness": tmp_path / "way.toml"}
+    found = olsim.explore("broihier-cycle", "broihier", db=db, **keys)
+    assert (len(found.traps), found.witness_forms) == (5, ["A >> B"])
+    assert olsim.run(found.witness, db=db)[0].outcome == "cycled"
+
+
+@pytest.mark.parametrize("order", ["sampled", "reshuffled"])
+def test_the_whole_budget_is_followed_exactly(order):
+    scenario = {"constraints": ["A", "B"], "ercs": {"one": "W L"}, "noise": 0.1, "order": order}
+
+    def outcomes(learner, budget):
+        keys = {"budget": budget, "stop_early": False}
+        return explore(olsim.Scenario.load(scenario, keys).condition(learner)).outcomes
+
+    assert outcomes("bcd", 400) == {"inconsistent": 1}
+    assert outcomes("bcd", 3) == pytest.approx(
+        {"converged": 0.9**3, "exhausted": 0.1**3, "inconsistent": 1 - 0.9**3 - 0.1**3}
+    )
+    assert outcomes("cd", 10_000_000) == {"converged": 0.9, "exhausted": 0.1}

@@ -14,9 +14,13 @@ class ExploredState(NamedTuple):
     trap: bool
     """Whether convergence cannot be reached from it."""
     outcome: str | None
-    """How a run that ends here ends. `exhausted` marks the states of an endless round."""
+    """How a run that ends here ends. With no budget, `exhausted` marks an endless round."""
     probability: float
     """That a run ends here. An endless round's is shared by the time spent in each state."""
+    overgenerated: int | None
+    """This and the next two are those of a run's score, for the states at which runs end."""
+    extra_forms: tuple[str, ...] | None
+    same_mapping: bool | None
 
 
 class Edge(NamedTuple):
@@ -31,6 +35,8 @@ class Witness(NamedTuple):
     """A shortest sequence of data into a trap, and a seed whose choices follow it."""
 
     forms: tuple[str, ...]
+    rest: tuple[str, ...]
+    """Forms that finish the pass, or the opening, which those have begun."""
     seed: int
 
 
@@ -42,6 +48,8 @@ class Exploration:
     expected_forms: float | None
     """Among the runs that converge."""
     witness: Witness | None
+    budget: int | None
+    """None if runs were followed for ever."""
 
     @property
     def p_converge(self) -> float:

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 import hypothesis
-import numpy as np
 from hypothesis.errors import NoSuchExample
 
 from olsim.learners.base import Learner
-from olsim.learners.events.ranking import Chose
 from olsim.ot.con import Con
 from olsim.ot.erc import ErcTable
 from olsim.ot.errors import OlsimError
@@ -35,11 +33,9 @@ def _converges(scenario: Scenario, name: str, learner: type[Learner]) -> Documen
 
 def _order_independent(scenario: Scenario, name: str, learner: type[Learner]) -> Document | None:
     condition = scenario.vary({"order": "permuted", "budget": _BUDGET}).condition(name, learner)
-    runs = Simulator(condition).run(range(condition.community.permutations))
-    assert runs.steps
+    runs = Simulator(condition).run(range(condition.community.permutations), steps=False)
     # A run with a random choice may differ by chance rather than by order.
-    drew = [n for n, events in runs.reactions.items() if Chose in map(type, events)]
-    certain = np.delete(runs.summaries.score, runs.steps.run[np.isin(runs.steps.reaction, drew)])
+    certain = runs.summaries.score[runs.summaries.choices == 0]
     results = {runs.scores[score].hierarchy for score in certain.tolist()}
     if len(results) < 2:
         return None
@@ -53,14 +49,13 @@ def _order_independent(scenario: Scenario, name: str, learner: type[Learner]) ->
 
 
 def _max_r(scenario: Scenario, name: str, learner: type[Learner]) -> Document | None:
-    condition, con = (
-        scenario.vary({"budget": _BUDGET}).condition(name, learner),
-        scenario.universe.con,
-    )
+    condition = scenario.vary({"budget": _BUDGET}).condition(name, learner)
+    con = scenario.universe.con
     (score,) = Simulator(condition).run(range(1), steps=False).scores
     table = comparisons([datum.readings[0] for datum in condition.community.meant], len(con))
     best = rank(table, con, max_r(con)) or ()
-    found, most = (r_measure(h, con.faithfulness) for h in (score.hierarchy, best))
+    found = r_measure(score.hierarchy, con.faithfulness)
+    most = r_measure(best, con.faithfulness)
     if found >= most:
         return None
     return scenario.document | {
@@ -109,9 +104,11 @@ def hunt(
 
 def _without_a_constraint(problem: Document) -> Iterator[Document]:
     """The consistent problems that deleting one column leaves."""
-    names, rows = problem["constraints"], [cells.split() for cells in problem["ercs"].values()]
+    names = problem["constraints"]
+    rows = [cells.split() for cells in problem["ercs"].values()]
     for c in range(len(names)):
         con = Con.of(names[:c] + names[c + 1 :])
         ercs = [con.parse_erc("".join(row[:c] + row[c + 1 :])) for row in rows]
-        if (ercs := [erc for erc in ercs if erc.l]) and consistent(ErcTable.of(ercs, len(con))):
+        ercs = [erc for erc in ercs if erc.l]
+        if ercs and consistent(ErcTable.of(ercs, len(con))):
             yield erc_document(con, ercs)

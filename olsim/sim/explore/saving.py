@@ -19,14 +19,15 @@ def witness_document(scenario: Scenario, learner: str, witness: Witness) -> Docu
         return {key: value for key, value in table.items() if key not in dropped}
 
     first, *others = map(plain, scenario.document.get("speakers") or [{}])
-    later = {"onset": len(witness.forms)}
+    opening = [*witness.forms, *witness.rest]
+    later = {"onset": len(opening)}
     return plain(scenario.document) | {
         "title": f"A trap for {learner}, from {scenario.name}",
         "about": f"After the opening forms, no sequence of these data makes {learner} converge.",
         "learners": [learner],
         "order": "listed",
         "seed": witness.seed,
-        "speakers": [first | {"opening": list(witness.forms)}, *(s | later for s in others)],
+        "speakers": [first | {"opening": opening}, *(s | later for s in others)],
     }
 
 

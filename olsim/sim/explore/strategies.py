@@ -1,5 +1,7 @@
 """Hypothesis strategies for small scenarios, shared by the hunt and the contract tests."""
 
+from string import ascii_uppercase
+
 from hypothesis import strategies as st
 
 from olsim.ot.con import Con
@@ -10,7 +12,8 @@ from olsim.scenario import Document
 @st.composite
 def constraint_names(draw: st.DrawFn, most: int = 6) -> list[str]:
     kinds = draw(st.lists(st.booleans(), min_size=2, max_size=most))
-    return [f"{'F:' * faithful}{chr(ord('A') + i)}" for i, faithful in enumerate(kinds)]
+    letters = zip(ascii_uppercase, kinds, strict=False)
+    return [f"F:{letter}" if faithful else letter for letter, faithful in letters]
 
 
 @st.composite
@@ -18,10 +21,14 @@ def ercs_of_a_ranking(draw: st.DrawFn, ranking: list[int]) -> Erc:
     """An ERC with at least one L that the ranking satisfies."""
     top = draw(st.integers(0, len(ranking) - 2))
     low = draw(st.sampled_from(ranking[top + 1 :]))
-    w, l = 1 << ranking[top], 1 << low
+    w = 1 << ranking[top]
+    l = 1 << low
     for c in ranking[top + 1 :]:
         cell = draw(st.sampled_from("eeWWL")) if c != low else "L"
-        w, l = w | (cell == "W") << c, l | (cell == "L") << c
+        if cell == "W":
+            w |= 1 << c
+        elif cell == "L":
+            l |= 1 << c
     return Erc(w, l)
 
 
