@@ -38,11 +38,13 @@ def test_a_grammar_goes_to_otsoft_as_a_priori_rankings(data, tmp_path):
 
 
 def test_no_file_is_replaced_unasked(cli, data):
-    before = data.read_bytes()
-    assert "--force" in cli.error("export", data, "-o", data)
-    assert data.read_bytes() == before
-    cli("export", data, "-o", data, "--force")
-    assert data.read_bytes().startswith(b"Input,Output")
+    old = data.with_name("old.csv")
+    old.write_text("mine")
+    assert "--force" in cli.error("export", data, "-o", old)
+    assert old.read_text() == "mine"
+    assert "is an input" in cli.error("export", data, "-o", data, "--force")
+    cli("export", data, "-o", old, "--force")
+    assert old.read_bytes().startswith(b"Input,Output")
 
 
 def test_what_a_format_leaves_out_is_said(data, tmp_path):

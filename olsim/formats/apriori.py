@@ -1,6 +1,6 @@
 """OTSoft's a priori matrix: a filled cell means that its row dominates its column."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from unicodedata import normalize
 
 from olsim.formats.assemble import located
@@ -19,17 +19,14 @@ def is_apriori(headed: Headed) -> bool:
     return [row.cells[side] for row in headed.below] == [headed.header.cells[c] for c in columns]
 
 
-def read_apriori(table: Table, con: Con, abbreviations: Sequence[str] = ()) -> Con:
+def read_apriori(table: Table, con: Con, abbreviations: Mapping[str, str]) -> Con:
     """Con with the matrix's rankings fixed. OTSoft writes the constraints' abbreviations here."""
-    known = {
-        normalize("NFC", name): c
-        for names in (abbreviations, con.names)
-        for c, name in enumerate(names)
-        if name
-    }
+    known = {normalize("NFC", short): con.index(name) for name, short in abbreviations.items()}
+    known |= {normalize("NFC", name): c for c, name in enumerate(con.names)}
 
     def constraint(cell: str) -> int:
-        if (name := normalize("NFC", unguard(cell))) not in known:
+        name = normalize("NFC", unguard(cell))
+        if name not in known:
             raise OlsimError(unknown("constraint", name, known))
         return 1 << known[name]
 

@@ -49,15 +49,18 @@ def constraints(names: Sequence[str], abbreviations: Sequence[str] = ()) -> Con:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """The names, with each repetition numbered: a, a (2), a (3)."""
-    taken, counts, found = set(names), Counter[str](), []
+    taken = set(names)
     if len(taken) == len(names):
         return list(names)
+    counts = Counter[str]()
+    found = []
     for name in names:
         counts[name] += 1
         if counts[name] > 1:
             while f"{name} ({counts[name]})" in taken:
                 counts[name] += 1
-            taken.add(name := f"{name} ({counts[name]})")
+            name = f"{name} ({counts[name]})"
+            taken.add(name)
         found.append(name)
     return found
 
@@ -69,7 +72,7 @@ def examples(things: Iterable[str]) -> str:
 
 
 def assemble(
-    con: Con, groups: Sequence[tuple[str, list[Entry]]], marks: NDArray[np.int32], name: str
+    con: Con, groups: Sequence[tuple[str, list[Entry]]], marks: NDArray[np.float64], name: str
 ) -> Dataset:
     """A tableau for each input and its candidates."""
     notes = []
@@ -77,7 +80,10 @@ def assemble(
         marks = -marks
         notes.append(f"{name}: negative numbers were read as violations, so -2 is two marks.")
     given = [input for input, _ in groups]
-    tableaux, observed, merged, parsed = [], [], [], []
+    tableaux = []
+    observed = []
+    merged = []
+    parsed = []
     for input, (_, listed) in zip(distinct(given), groups, strict=True):
         observed.append(_frequencies(listed))
         entries = listed
@@ -114,9 +120,10 @@ def _frequencies(entries: list[Entry]) -> dict[str, float]:
     return heard
 
 
-def _without_copies(entries: list[Entry], marks: NDArray[np.int32]) -> Iterator[Entry]:
+def _without_copies(entries: list[Entry], marks: NDArray[np.float64]) -> Iterator[Entry]:
     seen = set()
     for entry in entries:
-        if (key := (entry.name, entry.overt, marks[entry.row].tobytes())) not in seen:
+        key = (entry.name, entry.overt, *marks[entry.row].tolist())
+        if key not in seen:
             seen.add(key)
             yield entry

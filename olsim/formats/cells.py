@@ -5,7 +5,7 @@ A cell that cannot be read raises ValueError with the cause. The caller knows th
 
 import re
 from collections.abc import Collection
-from math import isfinite
+from math import inf
 from unicodedata import normalize
 
 from olsim.ot.tableau import MAX_VIOLATIONS
@@ -28,11 +28,12 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _LETTERED = rf"(\w\.\s*){_HAND}\s*(.+)"  # as in "a. ☞ ta"
 # What a spreadsheet would run, and what would not be read back as a name.
 _UNSAFE = rf"'*(?:{FORMULA}|{_POINTER.pattern}|{_LETTERED}|{COMMENT.pattern}|{END.pattern})"
-_GUARDED, _NEEDS_GUARD = re.compile(f"'{_UNSAFE}"), re.compile(_UNSAFE)
+_GUARDED = re.compile(f"'{_UNSAFE}")
+_NEEDS_GUARD = re.compile(_UNSAFE)
 
 
-def violations(cell: str) -> int:
-    """A count such as 2, 2.0, ** or **!. Harmonic Grammar's are negative."""
+def violations(cell: str) -> float:
+    """A count such as 2, 0.5, ** or **!. Harmonic Grammar's are negative."""
     if _NO_MARKS.fullmatch(cell):
         return 0
     if _STARS.fullmatch(cell):
@@ -41,12 +42,11 @@ def violations(cell: str) -> int:
         raise ValueError(f"'{cell}' could be a fraction or thousands; write it without the comma")
     number = normalize("NFKC", cell).rstrip("! ").replace(",", ".").replace("−", "-")
     if not _NUMBER.fullmatch(number):
-        raise ValueError(f"cannot read '{cell}' as violations; write a whole number or asterisks")
-    if abs(count := float(number)) > MAX_VIOLATIONS:
+        raise ValueError(f"cannot read '{cell}' as violations; write a number or asterisks")
+    count = float(number)
+    if abs(count) > MAX_VIOLATIONS:
         raise ValueError(f"{cell} violations; the limit is {MAX_VIOLATIONS:,}")
-    if not count.is_integer():
-        raise ValueError(f"'{cell}' is a fractional violation; OT counts whole ones, so rescale")
-    return int(count)
+    return count
 
 
 def is_count(cell: str) -> bool:
@@ -80,11 +80,11 @@ def frequency(cell: str, decimal: str | None) -> float:
     thousands = r"\s." if decimal == "," else r"\s,"
     number = re.sub(rf"(?<=\d)(?<!^0)[{thousands}'’](?=\d{{3}}(?!\d))", "", cell)
     number = normalize("NFKC", number).rstrip("%").rstrip().replace(",", ".")
-    if not _NUMBER.fullmatch(number) or not isfinite(value := float(number)) or value < 0:
+    if not _NUMBER.fullmatch(number) or not 0 <= float(number) < inf:
         raise ValueError(
             f"cannot read '{cell}' as a frequency; write 1 for a winner, or a number from 0 up"
         )
-    return value / 100 if cell.endswith("%") else value
+    return float(number) / 100 if cell.endswith("%") else float(number)
 
 
 def pointed(cell: str) -> tuple[str, bool]:

@@ -11,7 +11,8 @@ from olsim.ot.readings import BareErc
 
 
 def read_ercs(headed: Headed) -> Dataset:
-    table, headings = headed.table, headed.header.cells
+    table = headed.table
+    headings = headed.header.cells
     labels = _label_columns(headed)
     others = [column for column in headed.columns if column not in labels]
     columns = [

@@ -19,7 +19,9 @@ _ROLES = {
     "input": r"inputs?|ur|underlying.*|tableaux?",
     "candidate": r"(out(put)?|cand(idate)?)s?|sr|surface.*|overt.*",
     "hidden": r"hr|hidden.*|parses?|full.*|structure",
-    "frequency": r"freq.*|prob(s|abilit.*)?|counts?|tokens?|obs(erved)?|(?-i:[pn])"
+    "input_frequency": r"(tab(leau)?|input)[._ ]?(prob|freq|count)\w*",
+    "frequency": r"freq.*|prob(s|abilit.*)?|counts?|tokens?|obs(erved)?([._ ]?(prob|freq)\w*)?"
+    r"|(?-i:[pn])"
     r"|(is.?)?(opt(imal|imum)?|win(ner)?s?)\??",
     "label": r"(erc|residue|cand)[\s_]*(#|labels?|names?|id)|ercs?|#|labels?|pairs?|losers?"
     r"|w(inner)?\s*~\s*l(oser)?",
@@ -53,7 +55,8 @@ class Headed:
             raise OlsimError(f"{table.name} {cause if rows else 'is empty'}")
         below = rows[i + 1 :]
         ends = (n for n, row in enumerate(below) if END.match(next(filter(None, row.cells))))
-        if not (below := below[: next(ends, None)]):
+        below = below[: next(ends, None)]
+        if not below:
             raise OlsimError(f"{table.place(row)}: there are no data below this row of names")
         return cls(table, row, below)
 
@@ -150,7 +153,8 @@ def _reach(row: Row) -> int:
 
 def _is_title(row: Row, following: list[Row]) -> bool:
     """Whether the header is still to come. A title is most often narrower than it."""
-    if following and _is_names(after := following[0]):
+    if following and _is_names(following[0]):
+        after = following[0]
         weights = all(is_count(cell) for cell in row.cells if cell) and "." in "".join(row.cells)
         prose = all(row.cells[:2]) and not any(map(role, row.cells[:3]))
         labelled = role(after.cells[0]) or (not after.cells[0] and _reach(after) != _reach(row))

@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from olsim.formats.cells import is_hand, pointed
+from olsim.formats.cells import is_count, is_hand, pointed
 from olsim.formats.header import Headed, role
 from olsim.ot.errors import OlsimError
+
+_ABOUT_THE_WORD = re.compile(r"(?i)lexemes?|lemmas?|special[._ ]?lex\w*")
+_OVERT = re.compile(r"(?i)surface.*|overt.*")
 
 
 @dataclass
@@ -16,6 +19,8 @@ class Layout:
     candidate: int
     hidden: int | None = None
     frequency: int | None = None
+    input_frequency: int | None = None
+    """If this is given, `frequency` holds each candidate's share of it."""
     hand: int | None = None
     constraints: list[int] = field(default_factory=list)
     nameless: list[int] = field(default_factory=list)
@@ -24,11 +29,12 @@ class Layout:
 
 def find_layout(headed: Headed) -> Layout:
     """Go by the headings where they are the usual words, and otherwise by OTSoft's order."""
-    headings, place = headed.header.cells, headed.table.place(headed.header)
+    headings = headed.header.cells
+    place = headed.table.place(headed.header)
     columns = [column for column in headed.columns if not _is_aside(headed, column)]
     if len(columns) > 1 and not headings[columns[0]] and role(headings[columns[1]]) == "input":
         del columns[0]  # the row numbers that R and pandas write
-    found: dict[str, int] = {}
+    found = _set_apart(headed, columns)
     while columns and (name := _lead_role(headed, columns[0], found)):
         found[name] = columns.pop(0)
     for column in list(columns):  # named columns may come anywhere
@@ -46,15 +52,36 @@ def find_layout(headed: Headed) -> Layout:
         found["candidate"],
         found.get("hidden"),
         found.get("frequency"),
+        found.get("input_frequency"),
         found.get("hand"),
         constraints=[column for column in columns if headings[column]],
         nameless=[column for column in columns if not headings[column]],
     )
 
 
+def _set_apart(headed: Headed, columns: list[int]) -> dict[str, int]:
+    """Take out the columns that GLaPL adds: an input's frequency, and overt forms by candidates."""
+    headings = headed.header.cells
+    found = {}
+    named = [c for c in columns if role(headings[c]) == "candidate" and headed.holds_text(c)]
+    overt = [c for c in named if _OVERT.fullmatch(headings[c])]
+    if len(named) == 2 and len(overt) == 1:
+        named.remove(overt[0])
+        found = {"candidate": overt[0], "hidden": named[0]}
+    for column in columns:
+        if role(headings[column]) == "input_frequency":
+            found.setdefault("input_frequency", column)
+    for column in found.values():
+        columns.remove(column)
+    return found
+
+
 def _is_aside(headed: Headed, column: int) -> bool:
     """Remarks, and the letters or numbers that label candidates."""
-    heading, sample = headed.header.cells[column], headed.sample(column)
+    heading = headed.header.cells[column]
+    sample = headed.sample(column)
+    if heading and not role(heading) and _annotates_input(headed, column):
+        return True
     if role(heading) == "remark":
         return not sample or headed.holds_text(column)
     if column == headed.columns[0] and role(heading) == "label":
@@ -63,10 +90,24 @@ def _is_aside(headed: Headed, column: int) -> bool:
     return lettered and not heading
 
 
+def _annotates_input(headed: Headed, column: int) -> bool:
+    """Whether a column such as a lexeme's stands beside those headed as inputs and candidates."""
+    roles = list(map(role, headed.header.cells))
+    if "input" not in roles or "candidate" not in roles:
+        return False
+    if _ABOUT_THE_WORD.fullmatch(headed.header.cells[column]):
+        return True
+    sample = headed.sample(column)
+    words = any(map(str.isalpha, sample)) and not any(map(is_count, sample))
+    return words and column < roles.index("candidate")
+
+
 def _lead_role(headed: Headed, column: int, found: dict[str, int]) -> str | None:
     """The role of the next column from the left, or None if the constraints have begun."""
-    heading, sample = headed.header.cells[column], headed.sample(column)
-    named, text = role(heading), headed.holds_text(column)
+    heading = headed.header.cells[column]
+    sample = headed.sample(column)
+    named = role(heading)
+    text = headed.holds_text(column)
     if sample and all(map(is_hand, sample)):
         options = ["hand"]
     elif named in ("input", "candidate", "frequency") or (named == "hidden" and text):

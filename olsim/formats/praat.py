@@ -1,22 +1,29 @@
-"""Reading Praat's OTGrammar and PairDistribution text files, long or short."""
+"""Reading Praat's text files, long or short: an OTGrammar, and what its learner hears."""
 
 import re
 from array import array
+from collections import Counter
 from dataclasses import replace
 from math import isfinite
+from typing import get_args
 from unicodedata import normalize
 
 import numpy as np
 
 from olsim.formats.assemble import Entry, assemble, constraints, located
 from olsim.formats.cells import violations
-from olsim.ot.con import Con
+from olsim.formats.trigraphs import readable
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.grammars.strategies import Strategy
 from olsim.ot.tableau import slashed
 
 ARROW = r"\->"
 """Praat's trigraph for the arrow in a candidate such as `[L1 L] \\-> /(L1) L/`."""
+
+STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
+HEARD = ("PairDistribution", "Distributions", "Strings")
+"""The kinds of file that say what is heard."""
 
 _FILE_TYPE = re.compile(r'^\s*(?:File type\s*=\s*)?"ooTextFile[^"]*"', re.M)
 # As in Praat, a word is a label and is skipped unless it starts like a number, string or <choice>.
@@ -25,14 +32,18 @@ _VALUE = re.compile(
     r'(?:"(?P<string>(?:[^"]++|"")*+)"|<(?P<choice>\w+)>|(?P<number>[^\s!]+))'
 )
 _PLAIN_COUNTS = re.compile(r"(?:[ \t]++[0-9]{1,5}+(?!\S))*+")
+_MORE_FIELDS = re.compile(r'[ \t]++(?!!|pairs?\b|"[^\n]*"\s+"[^\n]*"\s+[\d.])\S.*')
+"""The rest of a line, unless it is a comment or the next pair."""
 
 
 class Scanner:
     """The values of a Praat text file, in order."""
 
     def __init__(self, text: str, name: str) -> None:
-        self.text, self.name = text, name
-        self.position = match.end() if (match := _FILE_TYPE.search(text)) else 0
+        self.text = text
+        self.name = name
+        file_type = _FILE_TYPE.search(text)
+        self.position = file_type.end() if file_type else 0
         self.kind, _, self.version = self.string("the object's class").partition(" ")
 
     def fail(self, cause: str) -> OlsimError:
@@ -40,7 +51,8 @@ class Scanner:
         return OlsimError(f"{self.name}, line {line}: {cause}")
 
     def take(self, kind: str, what: str) -> str:
-        if not (match := _VALUE.match(self.text, self.position)):
+        match = _VALUE.match(self.text, self.position)
+        if not match:
             raise self.fail(f"the file ends where {what} should be")
         self.position = match.end()
         if match.lastgroup != kind:
@@ -53,8 +65,8 @@ class Scanner:
     def real(self, what: str) -> float:
         word = self.take("number", what)
         try:
-            if isfinite(value := float(word)):
-                return value
+            if isfinite(float(word)):
+                return float(word)
         except ValueError:
             pass
         raise self.fail(f"expected {what}, but found '{word}'")
@@ -65,15 +77,23 @@ class Scanner:
             raise self.fail(f"{what} cannot be {value:g}")
         return int(value)
 
-    def counts(self, size: int, what: str) -> list[int]:
+    def counts(self, size: int, what: str) -> list[float]:
         plain = _PLAIN_COUNTS.match(self.text, self.position)
-        if plain and len(words := plain[0].split()) == size:
+        words = plain[0].split() if plain else []
+        if plain and len(words) == size:
             self.position = plain.end()
-            return list(map(int, words))
+            return list(map(float, words))
         try:
             return [violations(self.take("number", what)) for _ in range(size)]
         except ValueError as error:
             raise self.fail(str(error)) from error
+
+    def skip_fields(self) -> bool:
+        """Pass over any more fields on this line, and say whether there were any."""
+        fields = _MORE_FIELDS.match(self.text, self.position)
+        if fields:
+            self.position = fields.end()
+        return bool(fields)
 
     def finish(self, what: str) -> None:
         match = _VALUE.match(self.text, self.position)
@@ -87,47 +107,74 @@ def is_praat(text: str) -> bool:
 
 
 def read_grammar(scanner: Scanner) -> Dataset:
-    """Tableaux and ranking values. Praat keeps what is heard in a PairDistribution."""
+    """Tableaux and a grammar. Praat keeps what is heard in another file."""
     if scanner.kind != "OTGrammar" or scanner.version not in ("", "0", "1", "2"):
         kind = f"{scanner.kind} {scanner.version}".strip()
         raise scanner.fail(f"this is a Praat {kind}; olsim reads an OTGrammar, up to version 2")
-    version, notes = int(scanner.version or 0), []
-    if version >= 1:
-        strategy = scanner.take("choice", "a decision strategy such as <OptimalityTheory>")
-        if strategy != "OptimalityTheory":
-            notes.append(f"{scanner.name}: its strategy is {strategy}; it was read as plain OT.")
-    if version >= 2:
-        scanner.real("the leak")
-    con, values = _constraints(scanner, version)
-    groups, marks = [], array("i")
+    grammar = _grammar(scanner, int(scanner.version or 0))
+    width = len(grammar.con)
+    groups = []
+    marks = array("d")
     for _ in range(scanner.whole("the number of tableaus", 1)):
-        input, entries = scanner.string("an input"), []
+        input = scanner.string("an input")
+        entries = []
         for _ in range(scanner.whole(f"the number of candidates of {slashed(input)}", 1)):
             name = scanner.string(f"a candidate of {slashed(input)}")
-            entries.append(Entry(len(marks) // len(con), name, overt_part(name)))
-            marks.extend(scanner.counts(len(con), f"{len(con)} violation counts for {name}"))
+            entries.append(Entry(len(marks) // width, name, overt_part(name)))
+            marks.extend(scanner.counts(width, f"{width} violation counts for {name}"))
         groups.append((input, entries))
     scanner.finish("tableaus")
-    matrix = np.frombuffer(marks, np.int32).reshape(-1, len(con))
-    dataset = assemble(con, groups, matrix, scanner.name)
-    return replace(dataset, values=values, notes=(*notes, *dataset.notes))
+    matrix = np.frombuffer(marks, np.float64).reshape(-1, width)
+    notes = []
+    if matrix.min() < 0:
+        matrix = matrix - matrix.min(axis=0).clip(max=0)
+        notes.append(
+            f"{scanner.name}: a constraint with negative violations had the same number added to "
+            "all of them, which changes no output."
+        )
+    listed = assemble(grammar.con, groups, matrix, scanner.name)
+    return replace(
+        grammar, tableaux=listed.tableaux, observed=listed.observed, notes=(*notes, *listed.notes)
+    )
 
 
-def _constraints(scanner: Scanner, version: int) -> tuple[Con, tuple[float, ...]]:
-    names, values = [], []
+def _grammar(scanner: Scanner, version: int) -> Dataset:
+    """All that comes before the tableaux. Older versions of the format have fewer fields."""
+    strategy = _strategy(scanner) if version >= 1 else "OptimalityTheory"
+    leak = scanner.real("the leak") if version >= 2 else 0.0
+    names = []
+    values = []
+    plasticities = {}
     for _ in range(scanner.whole("the number of constraints", 1)):
-        names.append(name := scanner.string("a constraint's name"))
+        name = scanner.string("a constraint's name")
+        names.append(name)
         values.append(scanner.real(f"the ranking value of {name}"))
         scanner.real(f"the disharmony of {name}")
-        if version >= 2:
-            scanner.real(f"the plasticity of {name}")
+        plasticity = scanner.real(f"the plasticity of {name}") if version >= 2 else 1
+        if plasticity != 1:
+            plasticities[name] = plasticity
     with located(scanner.name):
-        con = constraints(names)
+        con = constraints(names, [readable(name) for name in names])
     for _ in range(scanner.whole("the number of fixed rankings", 0)):
         pair = [scanner.whole("a constraint's number", 1, len(con)) for _ in range(2)]
         with located(scanner.name):
             con = con.fixing(1 << number - 1 for number in pair)
-    return con, tuple(values)
+    return Dataset(
+        con,
+        values=tuple(values),
+        strategy=strategy,
+        plasticities=plasticities,
+        leak=leak,
+        notation="praat",
+    )
+
+
+def _strategy(scanner: Scanner) -> Strategy:
+    name = scanner.take("choice", "a decision strategy such as <OptimalityTheory>")
+    for strategy in STRATEGIES:
+        if name.casefold() == strategy.casefold():
+            return strategy
+    raise scanner.fail(unknown("decision strategy", name, STRATEGIES))
 
 
 def overt_part(candidate: str) -> str:
@@ -135,28 +182,87 @@ def overt_part(candidate: str) -> str:
     return overt.strip() if hidden and overt.strip() else candidate
 
 
-def read_distribution(scanner: Scanner, dataset: Dataset) -> Dataset:
-    """The dataset with a PairDistribution's pairs as what is heard."""
-    if scanner.kind != "PairDistribution":
-        raise scanner.fail(f"this is a Praat {scanner.kind}, not a PairDistribution")
-    inputs = {normalize("NFC", tableau.input): t for t, tableau in enumerate(dataset.tableaux)}
+def read_heard(scanner: Scanner, dataset: Dataset) -> Dataset:
+    """The dataset with what a PairDistribution, Distributions or Strings says is heard."""
+    if scanner.kind not in HEARD:
+        raise scanner.fail(f"this is a Praat {scanner.kind}, not a {' or '.join(HEARD)}")
+    if scanner.kind == "PairDistribution":
+        return _with_pairs(scanner, dataset)
+    counts = _strings(scanner) if scanner.kind == "Strings" else _distribution(scanner)
+    scanner.finish("forms")
+    with located(scanner.name):
+        return _with_overt_forms(counts, dataset)
+
+
+def _with_pairs(scanner: Scanner, dataset: Dataset) -> Dataset:
+    inputs = {_composed(tableau.input): t for t, tableau in enumerate(dataset.tableaux)}
     forms = [
-        {normalize("NFC", form): form for form in (*tableau.candidates, *tableau.overt)}
+        {_composed(form): form for form in (*tableau.candidates, *tableau.overt)}
         for tableau in dataset.tableaux
     ]
     observed: list[dict[str, float]] = [{} for _ in dataset.tableaux]
+    notes = []
     for _ in range(scanner.whole("the number of pairs", 0)):
-        input, output = (
-            normalize("NFC", scanner.string(what)) for what in ("an input", "an output")
-        )
-        if (weight := scanner.real(f"the weight of {slashed(input)} → {output}")) < 0:
-            raise scanner.fail(f"the weight of {slashed(input)} → {output} is negative")
+        input = _composed(scanner.string("an input"))
+        output = _composed(scanner.string("an output"))
+        weight = _weight(scanner, f"{slashed(input)} → {output}")
+        if scanner.skip_fields():  # the Hidden Structure Suite puts morphemes there
+            notes = [f"{scanner.name}: the fields after each pair's weight were ignored."]
         if not weight:
             continue
-        if (t := inputs.get(input)) is None:
+        if input not in inputs:
             raise scanner.fail(unknown("input", input, inputs))
-        if (form := forms[t].get(output)) is None:
-            raise scanner.fail(unknown(f"candidate of {slashed(input)}", output, forms[t]))
-        observed[t][form] = observed[t].get(form, 0) + weight
+        known = forms[inputs[input]]
+        if output not in known:
+            raise scanner.fail(unknown(f"candidate of {slashed(input)}", output, known))
+        heard = observed[inputs[input]]
+        heard[known[output]] = heard.get(known[output], 0) + weight
     scanner.finish("pairs")
+    return replace(dataset, observed=tuple(observed), notes=(*dataset.notes, *notes))
+
+
+def _strings(scanner: Scanner) -> dict[str, float]:
+    size = scanner.whole("the number of strings", 0)
+    counts = Counter(scanner.string("an overt form") for _ in range(size))
+    return {form: float(count) for form, count in counts.items()}
+
+
+def _distribution(scanner: Scanner) -> dict[str, float]:
+    if scanner.whole("the number of columns", 1) > 1:
+        raise scanner.fail("each column is a language; in Praat, extract the one that is heard")
+    scanner.string("the column's label")
+    counts: dict[str, float] = {}
+    for _ in range(scanner.whole("the number of rows", 0)):
+        form = scanner.string("an overt form")
+        counts[form] = counts.get(form, 0) + _weight(scanner, form)
+    return counts
+
+
+def _with_overt_forms(counts: dict[str, float], dataset: Dataset) -> Dataset:
+    """Each form goes to the one tableau that has it."""
+    observed: list[dict[str, float]] = [{} for _ in dataset.tableaux]
+    homes: dict[str, list[tuple[int, str]]] = {}
+    for t, tableau in enumerate(dataset.tableaux):
+        for form in tableau.parses:
+            homes.setdefault(_composed(form), []).append((t, form))
+    for given, count in counts.items():
+        if not count:
+            continue
+        if _composed(given) not in homes:
+            raise OlsimError(unknown("overt form", given, homes))
+        (t, form), *others = homes[_composed(given)]
+        if others:
+            raise OlsimError(f"several inputs have the form {form}; give a PairDistribution")
+        observed[t][form] = observed[t].get(form, 0) + count
     return replace(dataset, observed=tuple(observed))
+
+
+def _weight(scanner: Scanner, of: str) -> float:
+    weight = scanner.real(f"the weight of {of}")
+    if weight < 0:
+        raise scanner.fail(f"the weight of {of} is negative")
+    return weight
+
+
+def _composed(text: str) -> str:
+    return normalize("NFC", text)

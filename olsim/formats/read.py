@@ -14,14 +14,14 @@ from olsim.formats.ercs import read_ercs
 from olsim.formats.files import StrPath
 from olsim.formats.header import Headed, role
 from olsim.formats.layout import find_layout
-from olsim.formats.table import Table, is_workbook, memory_table, text_table, workbook_tables
+from olsim.formats.table import Table, memory_table, text_table
 from olsim.formats.tableaux import read_tableaux
 from olsim.formats.text import decode, read_bytes, read_text
+from olsim.formats.workbook import Sheet, is_workbook, read_sheets
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
 
-_TITLE_ROWS = 10
-_NOTES = re.compile(r"(?i)notes?|remarks?|comments?|gloss(es)?|meaning|source|#|no\.?")
+NOTES_HEADING = re.compile(r"(?i)notes?|remarks?|comments?|gloss(es)?|meaning|source|#|no\.?")
 
 
 def read_dataset(
@@ -34,60 +34,31 @@ def read_dataset(
     """Tableaux or ERCs from a file, from rows (lists or dicts), or from a data frame.
 
     `apriori` is OTSoft's matrix of fixed rankings. `distribution` is a Praat PairDistribution,
-    which replaces whatever winners the source marks.
+    Distributions or Strings, which replaces whatever winners the source marks.
     """
     notes: list[str] = []
     if isinstance(source, str | PathLike):
         content = _open(source, sheet, _holds_data, notes)
     else:
         content = memory_table(source)
-    abbreviations: list[str] = []
     if isinstance(content, Table):
-        dataset, abbreviations = _from_table(content)
+        dataset = _from_table(content)
     else:
         grammar, distribution = _praat_pair(content, distribution, notes)
         dataset = praat.read_grammar(grammar)
     if distribution is not None:
-        dataset = praat.read_distribution(_scanner(distribution), dataset)
+        dataset = praat.read_heard(_scanner(distribution), dataset)
     if apriori is not None:
-        con = read_apriori(open_table(apriori, None, notes), dataset.con, abbreviations)
+        con = read_apriori(open_table(apriori, None, notes), dataset.con, dataset.abbreviations)
         dataset = replace(dataset, con=con)
     return replace(dataset, notes=(*notes, *dataset.notes))
-
-
-def read_word_table(path: StrPath, *, sheet: str | None = None) -> list[list[str]]:
-    """Each word, its morphemes joined by hyphens, and its output.
-
-    The output is in the column with such a heading, or else the last. The other columns name
-    morphemes, but for those headed as notes.
-    """
-    table = open_table(path, sheet, [])
-    if not (rows := table.rows):
-        raise OlsimError(f"{table.name} is empty")
-    headings = [""] * len(rows[0].cells)
-    for i, row in enumerate(rows[:_TITLE_ROWS]):
-        if "candidate" in map(role, row.cells) and sum(map(bool, row.cells)) > 1:
-            rows, headings = rows[i + 1 :], list(row.cells)
-            if not rows:
-                raise OlsimError(f"{table.place(row)}: there are no words below this row of names")
-            break
-    used = [c for c in range(len(headings)) if any(row.cells[c] for row in rows) or headings[c]]
-    output = next((c for c in used if role(headings[c]) == "candidate"), used[-1])
-    parts = [c for c in used if c != output and not _NOTES.fullmatch(headings[c])]
-    words = []
-    for row in rows:
-        name = "-".join(unguard(row.cells[c]) for c in parts if row.cells[c])
-        if not name or not row.cells[output]:
-            raise OlsimError(f"{table.place(row)}: give a word's morphemes and its output")
-        words.append([name, unguard(row.cells[output])])
-    return words
 
 
 def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
     """For each language, each input's overt form, from a table with those three columns."""
     table = open_table(path, None, [])
     headed = Headed.of(table)
-    columns = [c for c in headed.columns if not _NOTES.fullmatch(headed.header.cells[c])]
+    columns = [c for c in headed.columns if not NOTES_HEADING.fullmatch(headed.header.cells[c])]
     if len(columns) != 3:
         raise OlsimError(f"{table.place(headed.header)}: expected language, input and overt form")
     roles = {role(headed.header.cells[column]): column for column in columns}
@@ -97,10 +68,12 @@ def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
         raise OlsimError(f"{table.place(headed.header)}: expected a header: language, input, overt")
     languages: dict[str, dict[str, str]] = {}
     for row in headed.below:
-        language, input, form = cells = [unguard(row.cells[column]) for column in columns]
+        cells = [unguard(row.cells[column]) for column in columns]
+        language, input, form = cells
         if not all(cells):
             raise OlsimError(f"{table.place(row, columns[cells.index('')])}: the cell is empty")
-        if (earlier := languages.setdefault(language, {}).setdefault(input, form)) != form:
+        earlier = languages.setdefault(language, {}).setdefault(input, form)
+        if earlier != form:
             raise OlsimError(
                 f"{table.place(row)}: language {language} already has {earlier} for {input}"
             )
@@ -120,9 +93,10 @@ def open_table(source: object, sheet: str | None, notes: list[str]) -> Table:
 def _open(
     path: StrPath, sheet: str | None, fits: Callable[[Table], bool], notes: list[str]
 ) -> Table | praat.Scanner:
-    data, name = read_bytes(path), str(path)
+    data = read_bytes(path)
+    name = str(path)
     if is_workbook(data):
-        return _choose(name, workbook_tables(data, name, sheet), fits, notes)
+        return _choose(name, read_sheets(data, name, sheet), fits, notes).table()
     if sheet is not None:
         raise OlsimError(f"{name} is not a workbook, so it has no sheet '{sheet}'")
     if data.startswith(b"ooBinaryFile"):
@@ -132,18 +106,18 @@ def _open(
 
 
 def _choose(
-    name: str, sheets: dict[str, Table], fits: Callable[[Table], bool], notes: list[str]
-) -> Table:
+    name: str, sheets: dict[str, Sheet], fits: Callable[[Table], bool], notes: list[str]
+) -> Sheet:
     """The one sheet that fits. If none does, the longest, so that reading it says what is wrong."""
     if len(sheets) == 1:
         return next(iter(sheets.values()))
-    fitting = [title for title, table in sheets.items() if fits(table)]
+    fitting = [title for title, (cells, _) in sheets.items() if cells.rows and fits(cells)]
     # OTWorkplace derives all its other sheets from the one that it names "*.vt".
     fitting = [title for title in fitting if title.endswith(".vt")] or fitting
     if len(fitting) > 1:
         listed = ", ".join(f"'{title}'" for title in fitting)
         raise OlsimError(f"{name} has data in several sheets: {listed}; choose one with --sheet")
-    title = fitting[0] if fitting else max(sheets, key=lambda title: len(sheets[title].rows))
+    title = fitting[0] if fitting else max(sheets, key=lambda title: len(sheets[title].cells.rows))
     others = examples(f"'{other}'" for other in sheets if other != title)
     notes.append(f"{name}: read sheet '{title}', not {others}; --sheet chooses another.")
     return sheets[title]
@@ -157,8 +131,7 @@ def _holds_data(table: Table) -> bool:
         return False
 
 
-def _from_table(table: Table) -> tuple[Dataset, list[str]]:
-    """The data, and the constraints' abbreviations."""
+def _from_table(table: Table) -> Dataset:
     headed = Headed.of(table)
     if is_apriori(headed) and not headed.holds_ercs:
         raise OlsimError(
@@ -167,11 +140,13 @@ def _from_table(table: Table) -> tuple[Dataset, list[str]]:
     dataset = read_ercs(headed) if headed.holds_ercs else read_tableaux(headed)
     second = headed.abbreviations or headed.header
     short = dict(zip(map(unguard, headed.header.cells), map(unguard, second.cells), strict=True))
-    return dataset, [short[name] for name in dataset.con.names]
+    abbreviated = [name for name in dataset.con.names if short[name] not in ("", name)]
+    return replace(dataset, abbreviations={name: short[name] for name in abbreviated})
 
 
 def _scanner(path: StrPath) -> praat.Scanner:
-    if not praat.is_praat(text := read_text(path)):
+    text = read_text(path)
+    if not praat.is_praat(text):
         raise OlsimError(f'{path} is not a Praat text file, which begins with "ooTextFile"')
     return praat.Scanner(text, str(path))
 
@@ -181,15 +156,17 @@ def _praat_pair(
 ) -> tuple[praat.Scanner, StrPath | None]:
     """A grammar and its distribution. Either finds the other if they share a name."""
     path = Path(given.name)
-    if given.kind == "PairDistribution":
-        if not (grammar := path.with_suffix(".OTGrammar")).is_file() or grammar == path:
+    if given.kind in praat.HEARD:
+        grammar = path.with_suffix(".OTGrammar")
+        if not grammar.is_file() or grammar == path:
             raise OlsimError(
-                f"{path} is a PairDistribution, which has no violations; "
+                f"{path} is a Praat {given.kind}, which has no violations; "
                 f"give its OTGrammar, with --distribution {path}"
             )
         notes.append(f"{path}: the tableaux were read from {grammar}.")
         return _scanner(grammar), distribution or path
-    if distribution is None and (pairs := path.with_suffix(".PairDistribution")).is_file():
+    pairs = path.with_suffix(".PairDistribution")
+    if distribution is None and pairs.is_file():
         notes.append(f"{path}: the outputs heard were read from {pairs}.")
         return given, pairs
     return given, distribution

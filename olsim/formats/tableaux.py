@@ -18,8 +18,10 @@ from olsim.ot.errors import OlsimError
 
 
 def read_tableaux(headed: Headed) -> Dataset:
-    table, layout = headed.table, find_layout(headed)
-    con, reader = headed.con(layout.constraints), _Reader(headed, layout)
+    table = headed.table
+    layout = find_layout(headed)
+    con = headed.con(layout.constraints)
+    reader = _Reader(headed, layout)
     groups = reader.read()
     if not reader.candidates:
         raise OlsimError(f"{table.place(headed.header)}: there are no candidates below this header")
@@ -27,30 +29,35 @@ def read_tableaux(headed: Headed) -> Dataset:
     return replace(dataset, notes=(*dataset.notes, *reader.notes()))
 
 
-class _Counts(dict[str, int]):
+class _Counts(dict[str, float]):
     """Each distinct cell is parsed once, which is what makes millions of them quick."""
 
-    def __missing__(self, cell: str) -> int:
-        self[cell] = count = cells.violations(cell)
-        return count
+    def __missing__(self, cell: str) -> float:
+        self[cell] = cells.violations(cell)
+        return self[cell]
 
 
 class _Reader:
     """Walks down the rows, where a blank input or overt form means the one above."""
 
     def __init__(self, headed: Headed, layout: Layout) -> None:
-        self.headed, self.layout, self.place = headed, layout, headed.table.place
+        self.headed = headed
+        self.layout = layout
+        self.place = headed.table.place
         self.violations = _picker(layout.constraints)
         self.candidates: list[Row] = []
         self.skipped: list[Row] = []
-        self.decimal = cells.decimal_mark({_cell(row, layout.frequency) for row in headed.body})
+        numeric = (layout.frequency, layout.input_frequency)
+        self.decimal = cells.decimal_mark({_cell(row, c) for row in headed.body for c in numeric})
 
     def read(self) -> list[tuple[str, list[Entry]]]:
         groups: list[tuple[str, list[Entry]]] = []
         by_input: dict[str, list[Entry]] = {}
         for input, rows in self._blocks():
-            earlier = by_input.get(key := normalize("NFC", input))
-            if not (entries := self._entries(rows)):
+            key = normalize("NFC", input)
+            earlier = by_input.get(key)
+            entries = self._entries(rows)
+            if not entries:
                 self.skipped += rows
             elif earlier and 1 in (len(rows), len(earlier)):  # the input is repeated on each row
                 earlier += entries
@@ -58,8 +65,27 @@ class _Reader:
                 groups.append((input, entries))
                 by_input[key] = entries
         if self.layout.hidden is not None:
-            return [(input, _once_per_form(entries)) for input, entries in groups]
+            groups = [(input, _once_per_form(entries)) for input, entries in groups]
+        if self.layout.input_frequency is not None:
+            groups = [(input, self._scaled(entries)) for input, entries in groups]
         return groups
+
+    def _scaled(self, entries: list[Entry]) -> list[Entry]:
+        """With their input's frequency divided among them, each by its share."""
+        column = self.layout.input_frequency
+        rows = [self.candidates[entry.row] for entry in entries]
+        totals = {self._number(row, column): row for row in rows if _cell(row, column)}
+        shares = sum(entry.frequency for entry in entries)
+        if not shares:
+            return entries
+        if len(totals) != 1:
+            row = [rows[0], *totals.values()][-1]
+            raise OlsimError(
+                f"{self.place(row, column)}: give the input one frequency, on its first row or on "
+                "every row"
+            )
+        (total,) = totals
+        return [entry._replace(frequency=total * entry.frequency / shares) for entry in entries]
 
     def _blocks(self) -> Iterator[tuple[str, list[Row]]]:
         """Each input that is written out, with the rows down to the next."""
@@ -67,9 +93,11 @@ class _Reader:
         rows: list[Row] = []
         for row in self.headed.body:
             is_header = self.headed.repeats_header(row)
-            if given := self._corner(row) if is_header else _cell(row, self.layout.input):
+            given = self._corner(row) if is_header else _cell(row, self.layout.input)
+            if given:
                 yield cells.unguard(input), rows
-                input, rows = given, []
+                input = given
+                rows = []
             if not input:
                 raise OlsimError(f"{self.place(row)}: the first candidate has no input")
             if not is_header:
@@ -82,17 +110,23 @@ class _Reader:
         return next((cell for cell in corner if cell and not role(cell)), "")
 
     def _entries(self, rows: list[Row]) -> list[Entry]:
-        layout, entries, form, heard = self.layout, [], "", 0.0
+        layout = self.layout
+        entries = []
+        form = ""
+        heard = 0.0
         for row in rows:
             name, hand = cells.pointed(row.cells[layout.candidate])
-            frequency = self._frequency(row) or float(hand or bool(_cell(row, layout.hand)))
+            pointed_at = hand or bool(_cell(row, layout.hand))
+            frequency = self._number(row, layout.frequency) or float(pointed_at)
             if layout.hidden is not None:
                 if name:
-                    form, heard = name, frequency
+                    form = name
+                    heard = frequency
                 name = cells.unguard(row.cells[layout.hidden])
                 if not name and any(self.violations(row.cells)):
                     name = form
-                overt, frequency = form, frequency or heard
+                overt = form
+                frequency = frequency or heard
             else:
                 overt = name
             if name and overt:
@@ -105,20 +139,19 @@ class _Reader:
                 )
         return entries
 
-    def _frequency(self, row: Row) -> float:
-        if not (cell := _cell(row, self.layout.frequency)):
-            return 0.0
+    def _number(self, row: Row, column: int | None) -> float:
         try:
-            return cells.frequency(cell, self.decimal)
+            return cells.frequency(_cell(row, column), self.decimal)
         except ValueError as error:
-            raise OlsimError(f"{self.place(row, self.layout.frequency)}: {error}") from error
+            raise OlsimError(f"{self.place(row, column)}: {error}") from error
 
-    def marks(self) -> NDArray[np.int32]:
-        counts, columns = _Counts(), self.layout.constraints
+    def marks(self) -> NDArray[np.float64]:
+        counts = _Counts()
+        columns = self.layout.constraints
         every = chain.from_iterable(self.violations(row.cells) for row in self.candidates)
         size = len(self.candidates) * len(columns)
         try:
-            marks = np.fromiter(map(counts.__getitem__, every), np.int32, size)
+            marks = np.fromiter(map(counts.__getitem__, every), np.float64, size)
         except ValueError as error:
             raise OlsimError(f"{self._first(lambda cell: cell not in counts)}: {error}") from error
         if marks.min() < 0 < marks.max():
@@ -140,7 +173,8 @@ class _Reader:
         name = self.headed.table.name
         for column in self.layout.nameless:
             for row in self.candidates:
-                if cells.is_count(cell := row.cells[column]) and cell != "0":
+                cell = row.cells[column]
+                if cells.is_count(cell) and cell != "0":
                     raise OlsimError(
                         f"{self.place(row, column)}: '{cell}' is in a column that "
                         f"row {self.headed.header.number} gives no constraint name"
@@ -152,7 +186,8 @@ class _Reader:
 
 
 def _picker(columns: list[int]) -> Callable[[Sequence[str]], Sequence[str]]:
-    start, stop = columns[0], columns[-1] + 1
+    start = columns[0]
+    stop = columns[-1] + 1
     if stop - start == len(columns):
         return lambda row: row[start:stop]
     return lambda row: [row[column] for column in columns]

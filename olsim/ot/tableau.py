@@ -12,18 +12,25 @@ from olsim.ot.hierarchy import Hierarchy
 
 MAX_VIOLATIONS = 1_000_000
 _LADDERS_KEPT = 4096
+_DECIMALS = 9
+"""Pooled fractions are rounded to this many places, so that 0.1 and 0.2 tie with 0.3."""
+
+Violations = NDArray[np.int32 | np.float64]
+"""A row for each candidate. They are integers unless one is a fraction."""
 
 
 class _Ladders(dict[int, list[int]]):
     """For a stratum: the candidates grouped by their pooled marks, fewest marks first."""
 
-    def __init__(self, violations: NDArray[np.int32]) -> None:
+    def __init__(self, violations: Violations) -> None:
         self._violations = violations
 
     def __missing__(self, stratum: int) -> list[int]:
         if len(self) >= _LADDERS_KEPT:
             self.clear()
         marks = self._violations[:, members(stratum)].sum(axis=1)
+        if marks.dtype.kind == "f" and stratum.bit_count() > 1:
+            marks = marks.round(_DECIMALS)
         rungs = self[stratum] = pack(marks == np.array(sorted(set(marks.tolist())))[:, None])
         return rungs
 
@@ -43,7 +50,7 @@ class Tableau:
     ) -> None:
         self.input = input
         self.candidates = tuple(candidates)
-        self.violations: NDArray[np.int32] = np.asarray(violations, np.int32)
+        self.violations = _narrowest(violations)
         self.overt = self.candidates if overt is None else tuple(overt)
         self.all = (1 << len(self.candidates)) - 1
         self._contests: dict[int, ErcTable] = {}
@@ -160,6 +167,14 @@ class Tableau:
     def contenders(self) -> int:
         """The candidates that win under some ranking. The rest are harmonically bounded."""
         return self.optima(((1 << self.violations.shape[1]) - 1,))
+
+
+def _narrowest(violations: ArrayLike) -> Violations:
+    given = np.asarray(violations)
+    whole = given.astype(np.int32, copy=False)
+    if given.dtype.kind == "f" and (whole != given).any():
+        return given.astype(np.float64, copy=False)
+    return whole
 
 
 def slashed(input: str) -> str:

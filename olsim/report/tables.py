@@ -189,8 +189,8 @@ def _columns(
     return order, columns, idle + more(len(useful) - len(order), "lower constraint")
 
 
-def _stars(count: int) -> str:
-    return "*" * count if 0 <= count <= _STARS else str(count)
+def _stars(count: float) -> str:
+    return "*" * int(count) if count in range(_STARS + 1) else f"{count:.7g}"
 
 
 def more(count: int, noun: str) -> list[str]:

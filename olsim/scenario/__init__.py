@@ -1,19 +1,14 @@
 """A scenario: the constraints, the speakers and the learners of an experiment."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
 
 from olsim.learners.base import Learner
-from olsim.learners.options import (
-    DEFAULT_BUDGET,
-    TOP_VALUE,
-    OptionError,
-    Value,
-    for_each_constraint,
-)
+from olsim.learners.options import DEFAULT_BUDGET, OptionError
 from olsim.learners.registry import find_learner
 from olsim.ot.data import hopeless
 from olsim.ot.dataset import Dataset
@@ -21,12 +16,14 @@ from olsim.ot.errors import OlsimError
 from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
+from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
 from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.languages import Languages
 from olsim.scenario.section import Natural, Positive, Section
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
 from olsim.scenario.system import tabulate
 from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
+from olsim.scenario.words import listed_words, lookalikes
 
 __all__ = ["Document", "Scenario"]
 
@@ -34,10 +31,11 @@ MAX_BUDGET = 10_000_000
 _FORMS_PER_DATUM = 100
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 
-_DATA_KEYS = (*UNIVERSE_KEYS, "ercs", "overt", "words", "languages")
+_HEARD_KEYS = ("ercs", "overt", "words")
+_DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages")
 _COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
 KEYS = (
-    *("title", "about", "notes", "learners", "expect", "sweep", "data"),
+    *("title", "about", "notes", "learners", "expect", "sweep", *NAMING_KEYS),
     *("order", "seed", "budget", "stop_early", "probe_every"),
     *_DATA_KEYS,
     *_COMMUNITY_KEYS,
@@ -75,7 +73,10 @@ class Scenario:
                 "cannot be varied; run each file on its own"
             )
         universe = self.universe if changed.isdisjoint(UNIVERSE_KEYS) else None
-        varied = Scenario(self.name, override(self.top, overrides), universe)
+        top = self.top
+        if changed.intersection(LISTING_KEYS):
+            top = replace(top, table=spelled_out(top.table))
+        varied = Scenario(self.name, override(top, overrides), universe)
         if changed.isdisjoint(_DATA_KEYS):
             varied.languages, varied._communities = self.languages, self._communities
         return varied
@@ -83,7 +84,7 @@ class Scenario:
     @cached_property
     def document(self) -> Document:
         """Everything that the scenario says, as plain data that needs no other file."""
-        document = dict(self.top.table)
+        document = spelled_out(self.top.table)
         if self.universe.system:
             document["system"] = tabulate(document["system"], self.universe.system)
         return document
@@ -99,7 +100,7 @@ class Scenario:
     @property
     def notes(self) -> list[str]:
         """What was assumed in reading the data."""
-        return self.top.strings("notes")
+        return [*self.top.strings("notes"), *lookalikes(listed_words(self.top))]
 
     @property
     def learners(self) -> list[str]:
@@ -147,6 +148,10 @@ class Scenario:
 
     def dataset(self) -> Dataset:
         """The tableaux, with the frequency of each form that is heard, and the bare ERCs."""
+        settings = read_settings(self.top, self.universe.con)
+        read = dataset_in(self.top)
+        if read and self.top.table.keys().isdisjoint({*_COMMUNITY_KEYS, *_HEARD_KEYS}):
+            return replace(settings, tableaux=read.tableaux, observed=read.observed, ercs=read.ercs)
         observed: dict[Any, dict[str, float]] = {t: {} for t in self.universe.tableaux}
         if any(key in self.top for key in _COMMUNITY_KEYS):
             community = self.community()
@@ -165,12 +170,10 @@ class Scenario:
             form = reading.tableau.overt[reading.winner] if datum.hidden else reading.candidate
             heard = observed.setdefault(reading.tableau, {})
             heard[form] = heard.get(form, 0) + frequency
-        return Dataset(
-            self.universe.con,
-            tuple(observed),
-            tuple(observed.values()),
-            values=self._values(),
-            notes=tuple(self.notes),
+        return replace(
+            settings,
+            tableaux=tuple(observed),
+            observed=tuple(observed.values()),
             ercs=tuple(ercs.values()),
         )
 
@@ -186,10 +189,3 @@ class Scenario:
             raise top.error(str(error), error.key) from error
         except OlsimError as error:
             raise top.error(f"learner {name}: {error}") from error
-
-    def _values(self) -> tuple[float, ...] | None:
-        if "values" not in self.top:
-            return None
-        given = self.top.get("values", Value | dict[str, Value])
-        with self.top.at("values"):
-            return for_each_constraint("values", given, TOP_VALUE, self.universe.con)

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from olsim import bundled
-from olsim.formats.read import read_dataset, read_languages, read_word_table
-from olsim.formats.text import read_text
-from olsim.ot.dataset import Dataset
+from olsim.formats.read import read_dataset, read_languages
+from olsim.formats.text import decoding, read_text
+from olsim.formats.word_tables import read_word_table
 from olsim.ot.errors import OlsimError, unknown
+from olsim.scenario.data import settings_of
 from olsim.scenario.section import Section
 
 Document = dict[str, Any]
@@ -29,17 +30,28 @@ _FILE_KEYS = ("system", "languages", "words", "paradigm", "test", "inputs")
 
 def open_document(source: object, overrides: Mapping[str, Any]) -> tuple[str, Section]:
     """A scenario's name and its contents, with the files that it names read into it."""
-    name, folder = "scenario", Path()
-    if isinstance(source, Mapping):
-        top = Section(source, name)
-    elif not isinstance(source, str | PathLike):
-        top = Section({"data": source}, name := "data")
-    elif (path := _locate(source)).suffix.lower() == ".toml":
-        name, folder, top = path.stem, path.parent, _read_toml(path, str(source))
-    else:
-        name, top = path.name, Section({"data": path}, str(source))
+    with decoding(Section(overrides, "").get("encoding", str, None)) as outer:
+        name, folder, top = _open(source)
     top = override(top, overrides)
-    return name, replace(top, table=_inline(top, folder))
+    with decoding(top.get("encoding", str, None)) as decoder:
+        document = _inline(top, folder, decoder.notes)
+    if document.pop("encoding", None) and not outer.files + decoder.files:
+        raise top.error("this goes with a text file only", "encoding")
+    if notes := [*outer.notes, *decoder.notes]:
+        document["notes"] = [*notes, *replace(top, table=document).strings("notes")]
+    return name, replace(top, table=document)
+
+
+def _open(source: object) -> tuple[str, Path, Section]:
+    """A scenario's name, the folder of the files that it names, and its keys."""
+    if isinstance(source, Mapping):
+        return "scenario", Path(), Section(source, "scenario")
+    if not isinstance(source, str | PathLike):
+        return "data", Path(), Section({"data": source}, "data")
+    path = _locate(source)
+    if path.suffix.lower() == ".toml":
+        return path.stem, path.parent, _read_toml(path, str(source))
+    return path.name, Path(), Section({"data": path}, str(source))
 
 
 def override(top: Section, overrides: Mapping[str, Any]) -> Section:
@@ -90,7 +102,7 @@ def _locate(source: str | PathLike[str]) -> Path:
 def _read_toml(path: Path, shown: str) -> Section:
     if path.stat().st_size > MAX_SCENARIO_BYTES:
         raise OlsimError(f"{shown}: a scenario may have at most {MAX_SCENARIO_BYTES:,} bytes")
-    text = "\n".join(re.split(r"\r\n?|\n", read_text(path)))
+    text = read_text(path)
     try:
         return Section(tomllib.loads(text), shown, text)
     except tomllib.TOMLDecodeError as error:
@@ -101,7 +113,8 @@ def _read_toml(path: Path, shown: str) -> Section:
         raise OlsimError(f"{shown}: not valid TOML: brackets are nested too deeply") from None
 
 
-def _inline(top: Section, folder: Path) -> Document:
+def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
+    """The keys, with each file in place of its name. What was assumed is added to `notes`."""
     document = dict(top.table)
 
     def path(key: str) -> Path | None:
@@ -123,7 +136,7 @@ def _inline(top: Section, folder: Path) -> Document:
     if names_file("languages") and (file := path("languages")):
         document["languages"] = read_languages(file)
     if names_file("words") and (file := path("words")):
-        document["words"] = read_word_table(file, sheet=document.pop("sheet", None))
+        document["words"] = read_word_table(file, sheet=document.pop("sheet", None), notes=notes)
     if "data" in document:
         for key in ("constraints", "system", "generator", "tableaux"):
             if key in document:
@@ -135,36 +148,12 @@ def _inline(top: Section, folder: Path) -> Document:
             distribution=path("distribution"),
         )
         document.pop("sheet", None)
-        described = describe(dataset)
+        notes += dataset.notes
+        settings = settings_of(dataset)
         if "initial" in document:
-            described.pop("values", None)
-        document = described | document | {"fixed": [*described["fixed"], *top.strings("fixed")]}
+            settings.pop("values", None)
+        document = settings | document | {"data": dataset}
     for key in ("sheet", "apriori", "distribution"):
         if key in document:
             raise top.error("this goes with a data file only", key)
-    return document
-
-
-def describe(dataset: Dataset) -> Document:
-    """The scenario keys that stand for a dataset."""
-    con = dataset.con
-    document: Document = {
-        "constraints": list(con.names),
-        "faithfulness": con.named(con.faithfulness),
-        "fixed": [[con.named(erc.w), con.named(erc.l)] for erc in con.fixed],
-        "notes": list(dataset.notes),
-        "ercs": {bare.label: con.cells(bare.erc) for bare in dataset.ercs},
-        "tableaux": [],
-    }
-    if dataset.values is not None:
-        document["values"] = dict(zip(con.names, dataset.values, strict=True))
-    for tableau, observed in zip(dataset.tableaux, dataset.observed, strict=True):
-        entry: Document = {
-            "input": tableau.input,
-            "candidates": dict(zip(tableau.candidates, tableau.violations.tolist(), strict=True)),
-            "frequencies": {form: float(frequency) for form, frequency in observed.items()},
-        }
-        if tableau.overt != tableau.candidates:
-            entry["overt"] = dict(zip(tableau.candidates, tableau.overt, strict=True))
-        document["tableaux"].append(entry)
     return document

@@ -13,7 +13,7 @@ from olsim.ot.systems.system import System, shape_of
 from olsim.ot.universe import Universe, Winners
 from olsim.scenario.section import Section
 from olsim.scenario.universe import Weighted, read_ercs, read_observed
-from olsim.scenario.words import read_words
+from olsim.scenario.words import listed_words, read_words
 
 Says = Literal["mappings", "phonotactics", "words"]
 
@@ -72,9 +72,7 @@ class Languages:
         with top.at("overt"):
             data += [(self.own_input(form), 1.0) for form in dict.fromkeys(top.strings("overt"))]
         if "words" in top:
-            given = top.get("words", dict[str, str | list[str]] | list[tuple[str, str]])
-            if isinstance(given, dict):
-                given = [(n, o) for n in given for o in top.section("words").strings(n)]
+            given = listed_words(top)
             with top.at("words"):
                 data += [(self.spoken(word), 1.0) for word in read_words(given, self._system)]
         return data

@@ -11,19 +11,22 @@ from olsim.ot.errors import OlsimError
 from olsim.ot.systems.metrical import metrical_universe
 from olsim.ot.tableau import MAX_VIOLATIONS, Tableau, slashed
 from olsim.ot.universe import Universe
+from olsim.scenario.data import dataset_in
 from olsim.scenario.section import Amount, Section
 from olsim.scenario.system import read_system
 
-UNIVERSE_KEYS = ("constraints", "system", "generator", "faithfulness", "fixed", "tableaux")
+UNIVERSE_KEYS = ("constraints", "system", "generator", "faithfulness", "fixed", "tableaux", "data")
 
 Weighted = list[tuple[Datum, float]]
 
 
 def read_universe(top: Section) -> Universe:
-    given = [key for key in ("constraints", "system", "generator") if key in top]
+    given = [key for key in ("constraints", "system", "data", "generator") if key in top]
     if len(given) != 1:
         raise top.error("give exactly one of: constraints, system, data, generator")
-    if "constraints" in top:
+    if dataset := dataset_in(top):
+        universe = Universe(dataset.con, dataset.tableaux)
+    elif "constraints" in top:
         with top.at("constraints"):
             con = Con.of(top.get("constraints", list[str]))
         universe = Universe(con, _tableaux(top, con))
@@ -39,16 +42,23 @@ def read_universe(top: Section) -> Universe:
 
 
 def read_ercs(top: Section, con: Con) -> Weighted:
-    section, data = top.section("ercs"), []
+    dataset = dataset_in(top)
+    if dataset and "ercs" not in top:
+        return [(Datum.of_erc(erc), 1.0) for erc in dataset.ercs]
+    section = top.section("ercs")
+    data = []
     for label in section.table:
         with section.at(label):
-            if not (readings := list(map(con.parse_erc, section.strings(label)))):
+            readings = list(map(con.parse_erc, section.strings(label)))
+            if not readings:
                 raise OlsimError("give an ERC, or a list of alternatives")
             data.append((Datum.of_ercs(label, readings, len(con)), 1.0))
     return data
 
 
 def read_observed(top: Section, universe: Universe) -> Weighted:
+    if dataset := dataset_in(top):
+        return dataset.heard()
     data = []
     for entry, tableau in zip(top.sections("tableaux"), universe.tableaux, strict=False):
         if "winner" in entry and "frequencies" in entry:
@@ -82,7 +92,8 @@ def _fixed(top: Section, con: Con) -> Con:
             strata = (
                 con.parse_strata(ranking) if isinstance(ranking, str) else map(con.mask, ranking)
             )
-            before, con = con, con.fixing(strata)
+            before = con
+            con = con.fixing(strata)
             if con == before:
                 raise OlsimError(f"'{ranking}' ranks nothing; write it like 'A >> B'")
     return con
@@ -92,13 +103,14 @@ def _tableaux(top: Section, con: Con) -> tuple[Tableau, ...]:
     tableaux: dict[str, Tableau] = {}
     for entry in top.sections("tableaux"):
         entry.only("input", "candidates", "winner", "frequencies", "overt")
-        input, candidates = entry.get("input", str), entry.section("candidates")
+        input = entry.get("input", str)
+        candidates = entry.section("candidates")
         if input in tableaux:
             raise entry.error(f"{slashed(input)} already has a tableau", "input")
         if not candidates.table:
             raise entry.error(f"{slashed(input)} has no candidates")
         marks = np.array([_violations(candidates, name, con) for name in candidates.table])
-        if marks.min() < 0 or marks.max() > MAX_VIOLATIONS:
+        if not 0 <= marks.min() <= marks.max() <= MAX_VIOLATIONS:
             raise candidates.error(f"violations must be between 0 and {MAX_VIOLATIONS:,}")
         overt = entry.section("overt").only(*candidates.table)
         heard = [overt.get(name, str, name) for name in candidates.table]
@@ -106,9 +118,9 @@ def _tableaux(top: Section, con: Con) -> tuple[Tableau, ...]:
     return tuple(tableaux.values())
 
 
-def _violations(candidates: Section, name: str, con: Con) -> list[int]:
+def _violations(candidates: Section, name: str, con: Con) -> list[float]:
     """A count for each constraint in order, or a table of the counts that are not zero."""
-    marks: Any = candidates.get(name, list[int] | dict[str, int])
+    marks: Any = candidates.get(name, list[float] | dict[str, float])
     if isinstance(marks, dict):
         with candidates.at(name):
             con.mask(marks)

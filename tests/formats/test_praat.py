@@ -93,7 +93,7 @@ def test_praat_opens_what_olsim_writes_and_picks_the_winners(tmp_path, algorithm
         ('"ʃa" 2', '"ʃa" 3', "line 12: the file ends where a candidate"),
         ('"ʃa" 2', '"ʃa" 1', "line 11: there is more here"),
         ('"ʃa" 1 0', '"ʃa" 1', "line 11: expected 2 violation counts for ʃa"),
-        ('"ʃa" 1 0', '"ʃa" 1 0.5', "line 10: '0.5' is a fractional"),
+        ('"ʃa" 1 0', '"ʃa" 1 1/2', "line 10: cannot read '1/2'"),
         ("[1]: 1 2", "[1]: 1 3", "line 7: a constraint's number cannot be 3"),
         ('"OTGrammar"', '"TextGrid"', "line 2: this is a Praat TextGrid"),
         ('"OTGrammar"', '"PairDistribution"', "--distribution"),

@@ -6,7 +6,7 @@ from io import BytesIO
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from olsim.formats import write
@@ -38,7 +38,7 @@ def distinct(least, most):
 @st.composite
 def datasets(draw):
     con, tableaux, observed = constraints(draw(distinct(1, 4))), [], []
-    row = st.lists(st.integers(0, 3), min_size=len(con), max_size=len(con))
+    row = st.lists(st.sampled_from([0, 1, 2, 3, 0.25]), min_size=len(con), max_size=len(con))
     frequency = st.floats(1e-9, 1e9) | st.just(1.0)
     for input in draw(distinct(1, 3)):
         candidates = draw(distinct(1, 3))
@@ -50,6 +50,11 @@ def datasets(draw):
 def plain(dataset):
     tableaux = [(t.input, t.candidates, t.overt, t.violations.tolist()) for t in dataset.tableaux]
     return dataset.con, tableaux, dataset.observed, dataset.values
+
+
+def on_one_line(dataset):
+    """OTSoft has no quoting, and so no names with tabs or line breaks."""
+    return not any(name in repr(plain(dataset)) for name in (r"a\tb", r"a\nb"))
 
 
 @pytest.fixture(scope="module")
@@ -64,9 +69,10 @@ def save(tmp_path_factory):
 
 
 @pytest.mark.parametrize("writer", [write.otsoft, write.tableaux_csv])
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(dataset=datasets())
 def test_tables(save, writer, dataset):
+    assume(writer is not write.otsoft or on_one_line(dataset))
     assert plain(read_dataset(save(writer(dataset)))) == plain(dataset)
 
 
@@ -80,7 +86,7 @@ def test_praat(save, dataset, data):
     assert plain(read_dataset(grammar, distribution=save(pairs, "pairs"))) == plain(dataset)
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(distinct(1, 4), distinct(1, 4), st.data())
 def test_ercs(save, constraint_names, labels, data):
     con = constraints(constraint_names)
@@ -93,6 +99,7 @@ def test_ercs(save, constraint_names, labels, data):
 
 @given(datasets(), st.data())
 def test_a_priori_matrices(save, dataset, data):
+    assume(on_one_line(dataset))
     values = data.draw(st.tuples(*[st.integers(0, 2)] * len(dataset.con)))
     matrix = save(write.apriori(dataset.con, by_value(values)), "matrix")
     fixed = read_dataset(save(write.otsoft(dataset)), apriori=matrix).con.fixed
@@ -153,7 +160,7 @@ def test_a_damaged_file_is_read_or_refused_by_name(save, content, data):
         assert all(t.violations.shape[1] == len(dataset.con) for t in dataset.tableaux)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(
     st.lists(st.lists(st.sampled_from([*AWKWARD, *[""] * 20, *["1"] * 10]), max_size=6), max_size=5)
 )

@@ -8,7 +8,8 @@ import pandas
 import pytest
 
 from olsim.formats import table, text
-from olsim.formats.read import read_dataset, read_languages, read_word_table
+from olsim.formats.read import read_dataset, read_languages
+from olsim.formats.word_tables import read_word_table
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, TooLargeError
 
@@ -247,7 +248,7 @@ def test_an_a_priori_matrix_may_use_abbreviations(save):
         (",,,A,B\n", "row 1: there are no data"),
         ("x,a,1,0,1\n,b,0,1,0\n", "row 1"),
         (",,,A,A\nx,a,1,1\n", "row 1: two constraints are named 'A'"),
-        (",,,A,B\nx,a,1,1\n\n,b,,0,0.5\n", r"row 4, column 5 \(B\): '0.5' is a fractional"),
+        (",,,A,B\nx,a,1,1\n\n,b,,0,1/2\n", r"row 4, column 5 \(B\): cannot read '1/2'"),
         (",,,A,B\nx,a,1,two\n", r"row 2, column 4 \(A\): cannot read 'two'"),
         (",,,A,B\nx,a,1,1,-1\n", "row 2, column 5.*one sign"),
         (",,,A\nx,a,1,1000001\n", "the limit is 1,000,000"),
@@ -277,9 +278,10 @@ def test_size_limits(save, monkeypatch, module, limit):
 
 
 def test_a_table_of_words(save):
-    words = [["a-b", "x"], ["c", "y"]]
-    assert read_word_table(save("a; b ;x\n\n;;\nc;;y\n")) == words
-    assert read_word_table(save("Mine\nOutput,Root,Suffix,Notes\nx,a,b,rare\ny,c,,\n")) == words
+    plain = read_word_table(save("a; b ;x\n\n;;\nc;;y\n"))
+    headed = read_word_table(save("Mine\nOutput,Root,Suffix,Notes\nx,a,b,rare\ny,c,,\n"))
+    assert plain == [[["a", "b"], "x", ["", ""]], [["c"], "y", [""]]]
+    assert headed == [[["a", "b"], "x", ["Root", "Suffix"]], [["c"], "y", ["Root"]]]
 
 
 @pytest.mark.parametrize(

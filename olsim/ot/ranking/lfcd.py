@@ -35,8 +35,11 @@ def lfcd(con: Con, general: Mapping[int, int]) -> Bias:
         if markedness := rankable & con.markedness:  # favour markedness
             return markedness
         table = stage.table
-        contested = stage.rows & table.lost(con.all)  # a bounded loser loses under any ranking
-        if not (running := stage._replace(rows=contested).active(rankable)):  # favour activeness
+        # As in OTSoft, a fixed ranking, whose rows come last, makes no constraint active.
+        pairs = table.rows >> len(con.fixed)
+        contested = stage.rows & pairs & table.lost(con.all)  # a bounded loser loses anyhow
+        running = stage._replace(rows=contested).active(rankable)  # favour activeness
+        if not running:
             return rankable
         for c in reversed(members(running)):  # favour specificity; of two alike, the later stays
             if running >> c & 1:
@@ -57,11 +60,13 @@ def _fewest(rows: int, columns: Iterable[int]) -> int:
     for column in columns:
         carry = column & rows
         for i, digit in enumerate(digits):
-            digits[i], carry = digit ^ carry, digit & carry
+            digits[i] = digit ^ carry
+            carry &= digit
         if carry:
             digits.append(carry)
     count = 0
     for digit in reversed(digits):
         lower = rows & ~digit
-        count, rows = 2 * count + (not lower), lower or rows
+        count = 2 * count + (not lower)
+        rows = lower or rows
     return count
