@@ -66,7 +66,8 @@ class LearnerContract:
         condition = self._condition(
             self._scenario(data, noise=data.draw(st.sampled_from([0.0, 0.3])))
         )
-        con, state = condition.learner.con, State()
+        con = condition.learner.con
+        state = condition.learner.blank()
         for events in _events(Simulator(condition).run(range(1)), 0):
             for event in events:
                 state = event.apply(state)
@@ -84,10 +85,11 @@ class LearnerContract:
     @_QUICK
     @given(st.data())
     def test_outcomes_on_consistent_data_are_truthful(self, data: st.DataObject) -> None:
-        runs = Simulator(self._condition(self._scenario(data))).run(range(1))
+        condition = self._condition(self._scenario(data))
+        runs = Simulator(condition).run(range(1))
         (outcome,), (score,) = runs.summaries.outcome, runs.scores
         assert outcome != Outcome.inconsistent
-        assert outcome != Outcome.converged or score.accuracy == 1
+        assert outcome != Outcome.converged or score.accuracy >= 1 - (condition.tolerance or 0)
 
     def _scenario(self, data: st.DataObject, noise: float = 0.0) -> Scenario:
         lexical = named_learner(self.learner)[1].lexical
@@ -108,7 +110,7 @@ class LearnerContract:
 def _live_states(condition: Condition, data: list[int]) -> Iterator[State]:
     """The states of a learner fed these data directly, and then its state once it concludes."""
     learner, dice = condition.learner, Dice(condition.seed, np.zeros(1, np.int64))
-    yield (state := fold(State(), dice.collect(learner.start(dice))))
+    yield (state := fold(learner.blank(), dice.collect(learner.start(dice))))
     for datum in data:
         if datum != NOTHING:
             dice.step += 1

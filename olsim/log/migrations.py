@@ -44,6 +44,20 @@ _UNTESTED_SCORES = """
     )"""
 """Format 1 gave an overgeneration of 0 where a table had no unheard input to test."""
 
+_GRADUAL = "old.learner IN ('gla', 'gla-calibrated')"
+_EVALUATION_NOISE = """coalesce(
+    json_extract_string(old.parameters, '$.evaluation_noise'),
+    (SELECT json_extract_string(document, '$.evaluation_noise') FROM {stored}.log_experiments
+     WHERE experiment_id = old.experiment_id),
+    '2')"""
+
+
+def _judged_by_optima(document: Keys, keys: Keys, learner: str) -> Keys:
+    """Format 1 judged every grammar with its noise off. A plug-in, too, may have had noise."""
+    may_vary = learner.startswith("gla") or ":" in learner
+    return keys | {"judge": "optima"} if may_vary else keys
+
+
 _FORMAT_1 = Migration(
     views=(
         *("experiments", "runs", "example_runs", "presentations", "probes"),
@@ -57,14 +71,19 @@ _FORMAT_1 = Migration(
         "log_conditions": {
             "varied_values": """json_merge_patch(old.parameters,
                 CASE WHEN regexp_matches(old.varied, '(^|, )order=') THEN '{"language": null}'
-                ELSE '{"language": null, "order": null}' END)"""
+                ELSE '{"language": null, "order": null}' END)""",
+            "strategy": f"CASE WHEN {_GRADUAL} THEN 'OptimalityTheory' END",
+            "evaluation_noise": f"CASE WHEN {_GRADUAL} THEN {_EVALUATION_NOISE} END",
         },
         "log_scores": {
-            column: f"CASE WHEN old.score NOT IN ({_UNTESTED_SCORES}) THEN old.{column} END"
-            for column in ("overgenerated", "extra_forms", "same_inventory")
+            "reproduces_data": "old.accuracy = 1",
+            **{
+                column: f"CASE WHEN old.score NOT IN ({_UNTESTED_SCORES}) THEN old.{column} END"
+                for column in ("overgenerated", "extra_forms", "same_inventory")
+            },
         },
     },
-    restatements=(),
+    restatements=(_judged_by_optima,),
 )
 
 MIGRATIONS: dict[int, Migration] = {1: _FORMAT_1}

@@ -11,6 +11,8 @@ from olsim.learners.events import Event, fold
 from olsim.learners.state import State
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
+from olsim.ot.grammars.strata import Stratified
+from olsim.ot.grammars.strategies import with_values
 from olsim.sim.run.chunk import NOTHING, Steps, Turns
 
 
@@ -41,6 +43,15 @@ class Trajectory:
     def last(self) -> int:
         return len(self.steps.step) - 1
 
+    @property
+    def blank(self) -> State:
+        """The state before any event, as its learner had it."""
+        run = self.run
+        pooled = run["ties"] == "pool"
+        if run["strategy"] is None:
+            return State(Stratified(pooled=pooled))
+        return State(with_values(run["strategy"], (), run["evaluation_noise"], pooled=pooled))
+
     def step(self, number: int) -> Step:
         datum, reaction = self.steps.datum.item(number), self.steps.reaction.item(number)
         events = self.reactions.get(reaction, ())
@@ -66,13 +77,15 @@ class Trajectory:
         return self._events(0, self.last if at is None else at)
 
     def state(self, at: int | None = None) -> State:
-        return fold(State(), self.events(at))
+        return fold(self.blank, self.events(at))
 
     def states(self, numbers: Sequence[int]) -> Iterator[State]:
         """The state after each of some steps, given in order, from one pass over the events."""
-        state, done = State(), 0
+        state = self.blank
+        done = 0
         for number in numbers:
-            state, done = fold(state, self._events(done, number)), number + 1
+            state = fold(state, self._events(done, number))
+            done = number + 1
             yield state
 
     def _events(self, first: int, last: int) -> Iterator[Event]:

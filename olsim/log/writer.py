@@ -138,6 +138,7 @@ def insert_objects(connection: Connection, table: str, parts: Iterable[list[byte
 
 def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) -> dict[str, Any]:
     community, top = condition.community, plan.scenario.top.table
+    grammar = condition.learner.blank().grammar
     language = cell.parameters.get("language", top.get("language"))
     hidden = ("language",) if orders_vary else ("language", "order")
     varied = {key: value for key, value in cell.parameters.items() if key not in hidden}
@@ -154,9 +155,12 @@ def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) 
         "seed": condition.seed,
         "data_order": condition.order,
         "ties": condition.ties,
+        "strategy": grammar.strategy,
+        "evaluation_noise": grammar.noise if grammar.strategy else None,
+        "tolerance": condition.tolerance,
         "speakers": [speaker.name for speaker in community.speakers],
-        "data_consistent": community.consistent,
-        "conflict": community.conflict,
+        "data_consistent": condition.consistent,
+        "conflict": community.conflict if condition.consistent is False else None,
     }
 
 

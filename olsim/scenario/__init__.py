@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -19,7 +19,7 @@ from olsim.scenario.condition import Community, Condition, Order
 from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
 from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.languages import Languages
-from olsim.scenario.section import Natural, Positive, Section
+from olsim.scenario.section import Natural, Positive, Probability, Section
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
 from olsim.scenario.system import tabulate
 from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
@@ -29,6 +29,7 @@ __all__ = ["Document", "Scenario"]
 
 MAX_BUDGET = 10_000_000
 _FORMS_PER_DATUM = 100
+DEFAULT_TOLERANCE = 0.1
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 
 _HEARD_KEYS = ("ercs", "overt", "words")
@@ -36,7 +37,7 @@ _DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages")
 _COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
 KEYS = (
     *("title", "about", "notes", "learners", "expect", "sweep", *NAMING_KEYS),
-    *("order", "seed", "budget", "stop_early", "probe_every"),
+    *("order", "seed", "budget", "stop_early", "probe_every", "judge", "tolerance"),
     *_DATA_KEYS,
     *_COMMUNITY_KEYS,
 )
@@ -144,6 +145,7 @@ class Scenario:
             seed=top.get("seed", Natural, 0),
             stop_early=top.get("stop_early", bool, True) and not learner.gradual,
             probe_every=top.get("probe_every", Positive, None),
+            tolerance=self._tolerance(made),
         )
 
     def dataset(self) -> Dataset:
@@ -176,6 +178,13 @@ class Scenario:
             observed=tuple(observed.values()),
             ercs=tuple(ercs.values()),
         )
+
+    def _tolerance(self, learner: Learner) -> float | None:
+        judge = self.top.get("judge", Literal["distribution", "optima"], "distribution")
+        tolerance: float = self.top.get("tolerance", Probability, DEFAULT_TOLERANCE)
+        if judge == "distribution" and learner.blank().grammar.probabilistic:
+            return tolerance
+        return None
 
     def _learner(self, name: str, learner: type[Learner], budget: int) -> Learner:
         top = self.top

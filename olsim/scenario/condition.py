@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from olsim.learners.base import Learner
 from olsim.ot.data import Datum, satisfiable
+from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.ranking.rcd import minimal_conflict
 from olsim.ot.readings import comparisons
 from olsim.ot.universe import Universe, Winners
@@ -65,6 +66,30 @@ class Community:
         return prod(factorial(len(speaker.forms)) for speaker in self.speakers)
 
     @cached_property
+    def frequencies(self) -> list[float]:
+        """Of each datum that is meant: one speaker's own, or several speakers' by their rates."""
+        tokens = sum(sum(speaker.frequencies) for speaker in self.speakers)
+        rates = sum(speaker.rate for speaker in self.speakers)
+        found = [0.0] * len(self.meant)
+        for speaker in self.speakers:
+            scale = (speaker.rate / rates) * (tokens / sum(speaker.frequencies))
+            for form, frequency in zip(speaker.forms, speaker.frequencies, strict=True):
+                found[form] += scale * frequency
+        return found
+
+    @property
+    def varies(self) -> bool:
+        """Whether some input is meant to have several outputs."""
+        inputs = [datum.input for datum in self.meant if datum.input is not None]
+        return len(set(inputs)) < len(inputs)
+
+    @cached_property
+    def leaves_inputs_to_test(self) -> bool:
+        """False for a plain table all of whose inputs are heard: it cannot show overgeneration."""
+        heard = {datum.mappings[0].tableau for datum in self.meant if datum.mappings}
+        return self.universe.system is not None or not heard.issuperset(self.universe.tableaux)
+
+    @cached_property
     def consistent(self) -> bool | None:
         """Whether some grammar is right on all that is meant. None if that is not known."""
         if any(datum.word for datum in self.meant):
@@ -100,6 +125,16 @@ class Condition:
     stop_early: bool
     """Whether a run ends as soon as it has converged or cycled."""
     probe_every: float | None
+    tolerance: float | None
+    """How far a grammar's distribution may be from the data's. None if it is judged by optima."""
+
+    @property
+    def consistent(self) -> bool | None:
+        """Whether one ranking fits the data. None where this learner does not need one to."""
+        weighted = isinstance(self.learner.blank().grammar, Weighted)
+        if weighted or (self.tolerance is not None and self.community.varies):
+            return None
+        return self.community.consistent
 
     @property
     def ties(self) -> str | None:

@@ -58,6 +58,10 @@ def _idle(name: str, scenario: Scenario, condition: Condition) -> Iterator[tuple
         yield key, f"for {name}, {reason}"
     if top.table.get("stop_early") and not condition.stop_early:
         yield "stop_early", f"{name} always hears the whole budget"
+    if not learner.blank().grammar.probabilistic:
+        yield from ((key, f"{name}'s grammar does not vary") for key in ("judge", "tolerance"))
+    elif condition.tolerance is None:
+        yield "tolerance", "grammars are judged by their optima"
     if "expect" in top.overridden:
         yield "expect", "only olsim's own tests read it"
     if speakers := top.sections("speakers"):

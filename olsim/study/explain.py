@@ -70,7 +70,8 @@ class Explainer:
         self._history: dict[Claim, list[_Entry]] = {}
         self._revisions: list[tuple[Revised, _Entry]] = []
         self._told: set[int] = set()
-        state, self._end = State(), 0
+        state = trajectory.blank
+        self._end = 0
         for step in trajectory.having(Event):
             if at is not None and step > at:
                 break

@@ -14,12 +14,13 @@ CREATE VIEW runs AS
 SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c.varied,
        r.forms, r.errors, r.revisions,
        g.hierarchy.text AS hierarchy, g.hierarchy.r_measure AS r_measure, g.lexicon,
-       g.accuracy, g.accuracy = 1 AS reproduces_data,
+       g.accuracy, g.reproduces_data,
        g.admitted, g.overgenerated, g.extra_forms, g.same_inventory, g.same_mapping,
        c.data_consistent, c.conflict, nullif(r.cycle_start, -1) AS cycle_start, r.steps,
        g.hierarchy.strata AS strata, g.hierarchy.s_measure AS s_measure,
        c.data_order, c.first_index + r.run_id - c.first_run_id AS run_index, c.ties,
-       c.experiment_id, c.condition_id, c.varied_values
+       c.experiment_id, c.condition_id, c.varied_values,
+       c.strategy, c.evaluation_noise, g."values", g.log_likelihood, g.distance, c.tolerance
 FROM log_runs AS r
 JOIN log_conditions AS c USING (condition_id)
 JOIN log_experiments AS e USING (experiment_id)
@@ -42,5 +43,6 @@ LEFT JOIN (SELECT DISTINCT reaction FROM event_erred) AS e ON e.reaction = s.rea
 
 CREATE VIEW probes AS
 SELECT p.run_id, p.step, p.time, g.accuracy, g.hierarchy.r_measure AS r_measure,
-       g.admitted, g.overgenerated, g.hierarchy.text AS hierarchy
+       g.admitted, g.overgenerated, g.hierarchy.text AS hierarchy,
+       g."values", g.log_likelihood, g.distance
 FROM log_probes AS p JOIN log_scores AS g USING (score);

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 
 
@@ -41,9 +42,17 @@ class Grammar(Struct, frozen=True, gc=False):
         """Whether it is meant to vary, and so is judged by its distribution of outputs."""
         return False
 
+    def noiseless(self) -> "Grammar":
+        """The simplest grammar that has this one's optima."""
+        return self
+
     @abstractmethod
     def optima(self, tableau: Tableau) -> int:
         """The candidates that can win when there is no noise."""
+
+    @abstractmethod
+    def satisfies(self, bare: BareErc) -> bool:
+        """Whether the winner of an ERC beats its loser when there is no noise."""
 
     @abstractmethod
     def shares(self, stack: Stack) -> Floats:

@@ -14,8 +14,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 EVALUATIONS = 100_000
-_EVALUATIONS_PER_ELIMINATION = 5
-"""Integrating is worth its cost up to one elimination for this many sampled evaluations."""
+MAX_ELIMINATIONS = 20_000
+_ELIMINATIONS_PER_EVALUATION = 2
+"""Up to this many, integrating costs about what sampling would."""
 
 
 class Stack:
@@ -46,7 +47,8 @@ class Stack:
     @cached_property
     def eliminations(self) -> Eliminations | None:
         """None if there are too many to be worth integrating over."""
-        return Eliminations.of(self.tableaux, self.evaluations // _EVALUATIONS_PER_ELIMINATION)
+        most = min(self.evaluations * _ELIMINATIONS_PER_EVALUATION, MAX_ELIMINATIONS)
+        return Eliminations.of(self.tableaux, most)
 
     def split(self, rows: Floats) -> list[Floats]:
         """A number for each row, as an array for each tableau."""

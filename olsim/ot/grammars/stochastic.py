@@ -10,6 +10,7 @@ from olsim.ot.grammars.noise import disharmonies
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.grammars.strata import Stratified
 from olsim.ot.hierarchy import Hierarchy, by_value
+from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 
 
@@ -34,10 +35,12 @@ class Stochastic(Grammar, frozen=True):
         return self.noise > 0
 
     def optima(self, tableau: Tableau) -> int:
-        return self.strata().optima(tableau)
+        return self.noiseless().optima(tableau)
 
-    def strata(self) -> Stratified:
-        """The grammar with its noise turned off."""
+    def satisfies(self, bare: BareErc) -> bool:
+        return self.noiseless().satisfies(bare)
+
+    def noiseless(self) -> Stratified:
         return Stratified(self.hierarchy, self.pooled)
 
     def exact(self, stack: Stack) -> bool:
@@ -45,7 +48,7 @@ class Stochastic(Grammar, frozen=True):
 
     def shares(self, stack: Stack) -> Floats:
         if not self.noise:
-            return self.strata().shares(stack)
+            return self.noiseless().shares(stack)
         if stack.eliminations:
             return stack.eliminations.shares(np.array(self.values) / self.noise)
         wins = np.zeros(len(stack))

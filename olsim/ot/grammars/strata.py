@@ -10,6 +10,7 @@ from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.eliminations import eliminators
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 
 
@@ -28,6 +29,9 @@ class Stratified(Grammar, frozen=True):
 
     def optima(self, tableau: Tableau) -> int:
         return tableau.best(self.hierarchy, self.pooled)
+
+    def satisfies(self, bare: BareErc) -> bool:
+        return not bare.rivals(self.hierarchy, self.pooled)
 
     def shares(self, stack: Stack) -> Floats:
         shares = np.zeros(len(stack))

@@ -4,11 +4,12 @@ from typing import Literal
 
 import numpy as np
 
-from olsim.ot.bits import pack
+from olsim.ot.bits import each, pack
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.noise import disharmonies
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.hierarchy import Hierarchy, by_value
+from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 
 Weighting = Literal[
@@ -63,6 +64,11 @@ class Weighted(Grammar, frozen=True):
         penalties = self.penalties(tableau)
         least = penalties.min()
         return pack(np.atleast_2d(penalties - least <= _TIE * abs(least)))[0]
+
+    def satisfies(self, bare: BareErc) -> bool:
+        """Each W or L counts as one mark."""
+        for_winner, for_loser = (self.weights[list(each(side))].sum() for side in bare.erc)
+        return bool(for_winner - for_loser > _TIE * abs(for_loser)) or not any(bare.erc)
 
     def exact(self, stack: Stack) -> bool:
         return not self.noise

@@ -5,6 +5,7 @@ from typing import Any
 
 from olsim.scenario.condition import Condition
 from olsim.sim.run.automaton import Automaton
+from olsim.sim.run.score import fits
 
 
 class Outcome(IntEnum):
@@ -31,6 +32,7 @@ class Rules:
     """
 
     def __init__(self, condition: Condition, automaton: Automaton) -> None:
+        self.condition = condition
         self.automaton = automaton
         self.budget = condition.budget
         if not condition.stop_early:
@@ -46,6 +48,8 @@ class Rules:
 
     def converged(self, state: int) -> bool:
         """Whether a learner that is in this state at a checkpoint has converged."""
+        if self.condition.tolerance is not None:
+            return fits(self.automaton.states[state].grammar, self.condition)
         if self.checkpoint is Checkpoint.QUIET_PASS and not self.noisy:
             return True  # the pass has shown it, unless noise hid the form that it has wrong
         return self.automaton.at_rest(state)

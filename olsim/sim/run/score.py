@@ -1,30 +1,44 @@
 """How good a learner's grammar is: its accuracy on the data, and what else it lets in."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from olsim.learners.lexicon import Lexicon
 from olsim.learners.state import State
 from olsim.ot.data import Datum, Mapping
+from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.observations import Fit, Observations
 from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.readings import BareErc
 from olsim.ot.systems.system import shape_of
-from olsim.scenario.condition import Condition
+from olsim.scenario.condition import Community, Condition
 
 FORMS_LISTED = 20
+_EVALUATIONS = 1000
+"""For a distribution that has to be sampled. A share is then right to within about 0.03."""
 
 
 class Score(NamedTuple):
-    """The last five are None where there are no tableaux, and `same_mapping` with no target."""
-
     hierarchy: Hierarchy
     lexicon: str | None
     accuracy: float
-    """The share of the data that the grammar is right on, each datum counted once."""
-    admitted: int | None
-    """How many overt forms the grammar gives over the whole rich base."""
-    overgenerated: int | None
-    """How many of those the target does not have or, with no target, the data never show."""
-    extra_forms: tuple[str, ...] | None
-    same_inventory: bool | None
-    same_mapping: bool | None
+    """The share of the data that the grammar is right on, each datum counted once. If it is
+    judged by its distribution, the accuracy of that, as in `Fit`."""
+    reproduces_data: bool
+    """Whether, with no noise, it is right on every datum."""
+    admitted: int | None = None
+    """How many overt forms the grammar gives over the whole rich base, if there is one."""
+    overgenerated: int | None = None
+    """How many of those the target does not have or, with no target, the data never show.
+    None if there is no input to test."""
+    extra_forms: tuple[str, ...] | None = None
+    same_inventory: bool | None = None
+    same_mapping: bool | None = None
+    """None with no target."""
+    values: tuple[float, ...] | None = None
+    distance: float | None = None
+    """As in `Fit`, for a grammar that is judged by its distribution."""
+    log_likelihood: float | None = None
 
 
 class Scorer:
@@ -32,49 +46,70 @@ class Scorer:
 
     def __init__(self, condition: Condition) -> None:
         self.condition = condition
-        self._scores: dict[object, Score] = {}
+        self._scores: dict[tuple[Grammar, Lexicon], Score] = {}
 
     def __call__(self, state: State) -> Score:
-        key = state.hierarchy, state.lexicon
+        grammar = state.grammar
+        key = grammar.noiseless(), state.lexicon
         if key not in self._scores:
-            self._scores[key] = _score(state, self.condition)
-        return self._scores[key]
+            self._scores[key] = _score_optima(state, self.condition)
+        score = self._scores[key]
+        if self.condition.tolerance is not None:
+            score = score._replace(**_fit(grammar, self.condition.community)._asdict())
+        return score._replace(values=grammar.values) if grammar.values else score
 
 
-def _score(state: State, condition: Condition) -> Score:
+def fits(grammar: Grammar, condition: Condition) -> bool:
+    """Whether a grammar's distribution is within the tolerance of the data's, for every input."""
+    assert condition.tolerance is not None
+    return _fit(grammar, condition.community).distance <= condition.tolerance
+
+
+@lru_cache(maxsize=1 << 12)
+def _fit(grammar: Grammar, community: Community) -> Fit:
+    observations = _observations(community)
+    return observations.fit(observations.predicted(grammar))
+
+
+@lru_cache(maxsize=1)
+def _observations(community: Community) -> Observations:
+    return Observations(zip(community.meant, community.frequencies, strict=True), _EVALUATIONS)
+
+
+def _score_optima(state: State, condition: Condition) -> Score:
     community = condition.community
-    pooled = condition.ties == "pool"
-    universe, hierarchy, data = community.universe, state.hierarchy, community.meant
-    winners = universe.winners(hierarchy, pooled=pooled)
-    best = dict(zip(universe.tableaux, winners, strict=True))
+    universe = community.universe
+    grammar = state.grammar.noiseless()
+    optima = {tableau: grammar.optima(tableau) for tableau in universe.tableaux}
 
     def right(datum: Datum) -> bool:
-        if not datum.mappings:
-            return any(not erc.rivals(hierarchy, pooled) for erc in datum.readings)
-        readings, heard = datum.mappings, datum.parses
-        if datum.word and condition.learner.lexical:
-            if not (mapping := _lexical_reading(state, datum, condition)):
-                return False
-            readings, heard = (mapping,), 1 << mapping.winner
-        tableau = readings[0].tableau
-        if not (others := best[tableau] & ~heard):
-            return True
-        for _, winner in readings:  # a rival with the winner's violations is no error
-            others &= ~tableau.twins(winner)
+        mappings = _mappings(state, datum, condition)
+        if not mappings:
+            ercs = (reading for reading in datum.readings if isinstance(reading, BareErc))
+            return any(map(grammar.satisfies, ercs))
+        tableau = mappings[0].tableau
+        others = optima.get(tableau) or grammar.optima(tableau)
+        others &= ~(datum.parses if mappings is datum.mappings else 1 << mappings[0].winner)
+        if others:  # a rival with the winner's violations is no error
+            for _, winner in mappings:
+                others &= ~tableau.twins(winner)
         return not others
 
-    measured = hierarchy, show_lexicon(state), sum(map(right, data)) / len(data)
+    accuracy = sum(map(right, community.meant)) / len(community.meant)
+    score = Score(grammar.hierarchy, show_lexicon(state), accuracy, accuracy == 1)
     if not universe.tableaux:
-        return Score(*measured, None, None, None, None, None)
+        return score
+    winners = tuple(optima.values())
     inventory = universe.inventory(winners)
+    same_mapping = winners == community.target if community.target else None
+    score = score._replace(admitted=len(inventory), same_mapping=same_mapping)
+    if not community.leaves_inputs_to_test:
+        return score
     extra = sorted(inventory - community.inventory)
-    return Score(
-        *measured,
-        admitted=len(inventory),
+    return score._replace(
         overgenerated=len(extra),
         extra_forms=tuple(extra[:FORMS_LISTED]),
         same_inventory=inventory == community.inventory,
-        same_mapping=winners == community.target if community.target else None,
     )
 
 
@@ -82,8 +117,12 @@ def show_lexicon(state: State) -> str | None:
     return ", ".join(f"{name} {values}" for name, values in state.lexicon.table().items()) or None
 
 
-def _lexical_reading(state: State, datum: Datum, condition: Condition) -> Mapping | None:
-    word, system = datum.word, condition.community.universe.system
-    if word and system and (input := state.lexicon.input(word)):
-        return system.mapping(shape_of(word.morphemes), input, word.output)
-    return None
+def _mappings(state: State, datum: Datum, condition: Condition) -> tuple[Mapping, ...]:
+    """Those that would make the datum right. A lexicon learner's input is its own."""
+    word = datum.word
+    system = condition.community.universe.system
+    if not (word and system and condition.learner.lexical):
+        return datum.mappings
+    input = state.lexicon.input(word)
+    mapping = system.mapping(shape_of(word.morphemes), input, word.output) if input else None
+    return (mapping,) if mapping else ()
