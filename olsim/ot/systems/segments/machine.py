@@ -79,6 +79,11 @@ class Machine:
                 cost += marks << shift
         return cost
 
+    def piece(self, edit: Edit) -> str:
+        """What an edit adds to a candidate's spelling."""
+        piece = "" if edit.output is None else self.alphabet.pieces[edit.output]
+        return "." + piece if edit.slot in SYLLABLE_START else piece
+
     def _step(self, state: int, look: int) -> tuple[int, int] | None:
         after = []
         cost = 0
@@ -103,10 +108,7 @@ class Machine:
         for edit in edits:
             look = self._looks.number(tuple([a.view(edit) for _, a in self._automata]))
             cost = sum([1 << shift for shift, c in self._memoryless if c.marks(edit)])
-            piece = "" if edit.output is None else self.alphabet.pieces[edit.output]
-            if edit.slot in SYLLABLE_START:
-                piece = "." + piece
-            pieces.setdefault(Option(look, cost), []).append(piece)
+            pieces.setdefault(Option(look, cost), []).append(self.piece(edit))
         options = tuple(sorted(pieces))
         return Choices(options, tuple(tuple(pieces[option]) for option in options))
 
