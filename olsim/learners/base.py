@@ -31,7 +31,12 @@ class Learner(ABC):
     lexical: ClassVar[bool] = False
     """Whether it learns underlying forms, and so hears words."""
     gradual: ClassVar[bool] = False
-    """Whether it evaluates with noise. It then hears the whole budget, and is never cached."""
+    continuous: ClassVar[bool] = False
+    """Whether its states have real numbers in them, and so are neither cached nor explored."""
+    hears_whole_budget: ClassVar[bool] = False
+    """Whether it goes on learning after it is first right on all the data."""
+    weighs_frequencies: ClassVar[bool] = False
+    """Whether it matters how often it hears each form, so that by default they are sampled."""
     events: ClassVar[tuple[type[Event], ...]] = ()
     """Its own events, beyond the built-in ones and those of the learners that it extends."""
 

@@ -1,15 +1,12 @@
-from collections.abc import Sequence
 from typing import ClassVar
 
-from olsim.learners.base import Events, revision
-from olsim.learners.chance import Chance
-from olsim.learners.error_driven import Error, ErrorDriven
-from olsim.learners.state import State
-from olsim.ot.data import Datum
-from olsim.ot.hierarchy import demote, enforce
+from olsim.learners.loop.arrays import Settings, Work
+from olsim.learners.loop.learner import RuleDriven
+from olsim.ot.compiled import kernel
+from olsim.ot.values import Floats, demote_values, enforce_values
 
 
-class ConstraintDemotion(ErrorDriven):
+class ConstraintDemotion(RuleDriven):
     """Online Constraint Demotion: each offending L joins the stratum below the highest W.
 
     From Tesar & Smolensky (1998), as described by Prince & Tesar (1999, 4.4 and Appendix 1).
@@ -19,7 +16,11 @@ class ConstraintDemotion(ErrorDriven):
 
     apart: ClassVar[bool] = False
 
-    def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
-        demoted = demote(state.hierarchy, errors[0].erc, apart=self.apart)
-        after = enforce(demoted, self.con.fixed, apart=self.apart)
-        return revision(state.hierarchy, after, errors[0].pair)
+    @staticmethod
+    @kernel
+    def rule(settings: Settings, work: Work, values: Floats, plasticity: float) -> None:
+        demote_values(values, work.margins, settings.apart)
+        enforce_values(values, settings.fixed, work.margins, settings.apart)
+
+    def _settings(self) -> Settings:
+        return super()._settings()._replace(apart=self.apart)

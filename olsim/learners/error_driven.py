@@ -28,6 +28,8 @@ class Error(NamedTuple):
     erc: Erc
     pair: str
     event: Erred
+    disharmonies: tuple[float, ...] = ()
+    """If the evaluation that erred was not by the hierarchy, the values that it used."""
 
     @staticmethod
     @lru_cache(maxsize=1 << 14)
@@ -73,7 +75,7 @@ class ErrorDriven(Learner):
 
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
         readings = datum.readings
-        if datum.hidden and self.options.parsing == "rip":
+        if datum.hidden and self.options.parsing != "readings":
             readings = (interpret(datum, state.hierarchy),)
             yield Parsed(readings[0].candidate)
         errors = []

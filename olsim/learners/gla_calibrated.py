@@ -1,6 +1,8 @@
 from olsim.learners.gla import Gla
-from olsim.ot.erc import Erc
-from olsim.ot.hierarchy import Hierarchy, offenders
+from olsim.learners.loop.arrays import Settings, Work
+from olsim.learners.loop.shifting import shift
+from olsim.ot.compiled import kernel
+from olsim.ot.values import Floats, highest_w
 
 
 class CalibratedGla(Gla):
@@ -11,6 +13,19 @@ class CalibratedGla(Gla):
     here an L is undominated if no W outranks it in the noisy evaluation that erred.
     """
 
-    def shifts(self, erc: Erc, ranking: Hierarchy) -> tuple[float, int]:
-        demoted = offenders(ranking, erc)
-        return demoted.bit_count() / (erc.w.bit_count() + 1), demoted
+    strategies = ("OptimalityTheory",)
+
+    @staticmethod
+    @kernel
+    def rule(settings: Settings, work: Work, values: Floats, plasticity: float) -> None:
+        pivot = highest_w(work.disharmonies, work.margins)
+        ws = demoted = 0
+        for c in range(len(values)):
+            undominated = work.margins[c] < 0 and work.disharmonies[c] >= pivot
+            work.moves[c] = -1.0 if undominated else 0.0
+            demoted += undominated
+            ws += work.margins[c] > 0
+        for c in range(len(values)):
+            if work.margins[c] > 0:
+                work.moves[c] = demoted / (ws + 1)
+        shift(settings, work, values, plasticity)

@@ -16,6 +16,8 @@ LEARNERS = {
     "idl": "olsim.learners.idl:Idl",
     "gla": "olsim.learners.gla:Gla",
     "gla-calibrated": "olsim.learners.gla_calibrated:CalibratedGla",
+    "hg-gla": "olsim.learners.hg_gla:HgGla",
+    "maxent": "olsim.learners.maxent:Maxent",
     "cpr-lexical": "olsim.learners.lexical.cpr_lexical:CprLexical",
     "cpr": "olsim.learners.lexical.cpr:Cpr",
     "cpr-online": "olsim.learners.lexical.cpr_online:CprOnline",

@@ -58,6 +58,14 @@ def _judged_by_optima(document: Keys, keys: Keys, learner: str) -> Keys:
     return keys | {"judge": "optima"} if may_vary else keys
 
 
+def _fixed_in_evaluations(document: Keys, keys: Keys, learner: str) -> Keys:
+    """Format 1's gradual learners kept fixed rankings in each noisy evaluation."""
+    may_be_gradual = learner.startswith("gla") or ":" in learner
+    if may_be_gradual and (document | keys).get("fixed"):
+        return keys | {"fixed_rankings": "evaluations"}
+    return keys
+
+
 _FORMAT_1 = Migration(
     views=(
         *("experiments", "runs", "example_runs", "presentations", "probes"),
@@ -83,7 +91,7 @@ _FORMAT_1 = Migration(
             },
         },
     },
-    restatements=(_judged_by_optima,),
+    restatements=(_judged_by_optima, _fixed_in_evaluations),
 )
 
 MIGRATIONS: dict[int, Migration] = {1: _FORMAT_1}

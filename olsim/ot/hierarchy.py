@@ -1,10 +1,15 @@
 """Stratified hierarchies, their measures, and constraint demotion."""
 
+from array import array
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Annotated
+
+import numpy as np
 
 from olsim.ot.bits import members
 from olsim.ot.erc import Erc
+from olsim.ot.values import Floats, demote_values, enforce_values
 
 # The annotations let the log store these ints under the constraints' names.
 Constraints = Annotated[int, "constraints"]
@@ -59,26 +64,45 @@ def offenders(hierarchy: Hierarchy, erc: Erc) -> int:
 
 
 def demote(hierarchy: Hierarchy, erc: Erc, *, apart: bool = False) -> Hierarchy:
-    """Move each L at or above the highest W to just below that W.
-
-    They join the stratum that is there, or with `apart` get one of their own. An ERC with no W
-    changes nothing.
-    """
-    moved = offenders(hierarchy, erc)
-    for pivot, stratum in enumerate(hierarchy, 1):
-        if stratum & erc.w:
-            upper, lower = [s & ~moved for s in hierarchy[:pivot]], hierarchy[pivot:]
-            if lower and not apart:
-                return stratify([*upper, moved | lower[0], *lower[1:]])
-            return stratify([*upper, moved, *lower])
-    return hierarchy
+    """Move each L at or above the highest W to just below that W, as `demote_values` does."""
+    values = as_values(hierarchy)
+    moved = demote_values(values, as_margins(erc, len(values)), apart)
+    return by_value(values) if moved else hierarchy
 
 
 def enforce(hierarchy: Hierarchy, fixed: Sequence[Erc], *, apart: bool = False) -> Hierarchy:
     """Demote until the fixed rankings, which must be consistent, all hold."""
-    while broken := next((erc for erc in fixed if not erc.holds(hierarchy)), None):
-        hierarchy = demote(hierarchy, broken, apart=apart)
-    return hierarchy
+    if all(erc.holds(hierarchy) for erc in fixed):
+        return hierarchy
+    values = as_values(hierarchy)
+    margins = fixed_margins(tuple(fixed), len(values)).data
+    enforce_values(values, margins, list(values), apart)
+    return by_value(values)
+
+
+def as_values(hierarchy: Hierarchy) -> Floats:
+    """Values that have this order: the inverse of `by_value`."""
+    values = array("d", [0]) * sum(hierarchy).bit_length()
+    for level, stratum in enumerate(hierarchy):
+        for c in members(stratum):
+            values[c] = -level
+    return values
+
+
+def as_margins(erc: Erc, width: int) -> Floats:
+    """For each constraint, 1 for a W and -1 for an L."""
+    margins = array("d", [0]) * width
+    for c in members(erc.w):
+        margins[c] = 1
+    for c in members(erc.l):
+        margins[c] = -1
+    return margins
+
+
+@lru_cache(maxsize=4)
+def fixed_margins(fixed: tuple[Erc, ...], width: int) -> Floats:
+    """A row for each fixed ranking."""
+    return np.array([as_margins(erc, width) for erc in fixed]).reshape(len(fixed), width)
 
 
 def moved(before: Hierarchy, after: Hierarchy) -> int:

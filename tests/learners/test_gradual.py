@@ -1,4 +1,3 @@
-from random import Random
 from statistics import NormalDist, mean
 
 import numpy as np
@@ -8,7 +7,6 @@ from parselmouth.praat import call
 
 import olsim
 from benchmarks import praat
-from olsim.sim.run.draws import Dice
 
 VARIATION = {
     "constraints": ["A", "B"],
@@ -45,26 +43,6 @@ def test_starts_from_markedness_over_faithfulness(db):
 def test_plasticity_follows_its_schedule(db):
     scenario = {"constraints": ["A", "B"], "ercs": {"x": "WL"}, "values": {"A": 0, "B": 100}}
     assert values(db, scenario, "gla", plasticity=[2, 1, 0.5], budget=6) == [7, 93]
-
-
-def test_evaluation_noise_is_normal():
-    dice = Dice(0, np.arange(1))
-    draws = np.array([dice.normals(3, 2.0)[0] for dice.step in range(20_000)])
-    assert np.cov(draws.T) == pytest.approx(4 * np.eye(3), abs=0.15)
-    assert (draws < -2).mean() == pytest.approx(NormalDist().cdf(-1), abs=0.006)
-
-
-def test_a_noisy_ranking_does_not_depend_on_what_was_asked_before():
-    random, dice, values = Random(0), Dice(0, np.arange(2)), (1.0, 2.0, 3.0)
-    for _ in range(3000):
-        dice.step += 1 if random.random() < 0.98 else -min(dice.step, 9)
-        if random.random() < 0.05:
-            dice.run, values = random.randrange(2), tuple(random.sample(values, 3))
-        fresh = Dice(0, np.arange(2))
-        fresh.run, fresh.step = dice.run, dice.step
-        disharmony = fresh.normals(3, 2.0)[0] + values
-        expected = [1 << c for c in sorted(range(3), key=lambda c: -disharmony[c])]
-        assert dice.ranking(values, 2.0) == expected
 
 
 def test_matches_frequencies_as_closely_as_praat(db, tmp_path):

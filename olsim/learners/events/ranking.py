@@ -105,9 +105,12 @@ class Chose(Event, frozen=True):
     alternatives: tuple[str, ...]
     chosen: int
     count: int
+    chances: tuple[float, ...] = ()
+    """That of every alternative, unless all were equally likely."""
 
     def describe(self, con: Con) -> str:
-        return f"draws one of {self.count} for {self.question}: {self.answer}"
+        drawn = f"draws one of {self.count} for {self.question}: {self.answer}"
+        return f"{drawn} (chance {self.chances[self.chosen]:.3g})" if self.chances else drawn
 
 
 class Contradicted(Event, frozen=True):

@@ -25,9 +25,9 @@ FLOORS: dict[Weighting, float] = {"LinearOT": 0.0, "PositiveHG": 1.0}
 EXPONENTIAL: tuple[Weighting, ...] = ("ExponentialHG", "ExponentialMaximumEntropy")
 MAXENT: tuple[Weighting, ...] = ("MaximumEntropy", "ExponentialMaximumEntropy")
 
-_TIE = 1e-12
+TIE = 1e-12
 """Penalties that differ by less than this share of their size differ only by rounding."""
-_LARGEST_EXPONENT = 600.0
+LARGEST_EXPONENT = 600.0
 """Past this a weight, or a sum of weights, would overflow."""
 
 
@@ -63,12 +63,12 @@ class Weighted(Grammar, frozen=True):
     def optima(self, tableau: Tableau) -> int:
         penalties = self.penalties(tableau)
         least = penalties.min()
-        return pack(np.atleast_2d(penalties - least <= _TIE * abs(least)))[0]
+        return pack(np.atleast_2d(penalties - least <= TIE * abs(least)))[0]
 
     def satisfies(self, bare: BareErc) -> bool:
         """Each W or L counts as one mark."""
         for_winner, for_loser = (self.weights[list(each(side))].sum() for side in bare.erc)
-        return bool(for_winner - for_loser > _TIE * abs(for_loser)) or not any(bare.erc)
+        return bool(for_winner - for_loser > TIE * abs(for_loser)) or not any(bare.erc)
 
     def exact(self, stack: Stack) -> bool:
         return not self.noise
@@ -82,7 +82,7 @@ class Weighted(Grammar, frozen=True):
 
     def _weigh(self, values: Floats) -> Floats:
         if self.strategy in EXPONENTIAL:
-            return np.exp(np.minimum(values, _LARGEST_EXPONENT))
+            return np.exp(np.minimum(values, LARGEST_EXPONENT))
         return np.maximum(values, FLOORS.get(self.strategy, -np.inf))
 
     def _total_shares(self, stack: Stack, values: Floats) -> Floats:
@@ -90,7 +90,7 @@ class Weighted(Grammar, frozen=True):
         penalties = stack.violations @ self._weigh(values).T
         least = np.minimum.reduceat(penalties, stack.starts).repeat(stack.sizes, axis=0)
         excess = penalties - least
-        odds = np.exp(-excess) if self.strategy in MAXENT else 1.0 * (excess <= _TIE * abs(least))
+        odds = np.exp(-excess) if self.strategy in MAXENT else 1.0 * (excess <= TIE * abs(least))
         totals = np.add.reduceat(odds, stack.starts).repeat(stack.sizes, axis=0)
         shares: Floats = (odds / totals).sum(axis=1)
         return shares

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from olsim.learners.base import Learner
 from olsim.learners.chance import Chance
@@ -37,9 +37,9 @@ _UNKNOWN = -1
 _FEWEST_RUNS_IN_STEP = 32
 _MOST_DATA_IN_STEP = 510
 
-# A gradual learner has a new state and new events at each error, so its steps take more memory.
+# Continuous values make a new state and new events at each error, which take more memory.
 _STEPS_AT_ONCE = 1 << 21
-_GRADUAL_STEPS_AT_ONCE = 1 << 16
+_CONTINUOUS_STEPS_AT_ONCE = 1 << 16
 
 
 @dataclass
@@ -47,6 +47,7 @@ class _Fork:
     """A random choice, and what follows each option that has been drawn so far."""
 
     count: int
+    chances: tuple[float, ...]
     options: dict[int, "Move | _Fork"] = field(default_factory=dict)
 
 
@@ -58,7 +59,7 @@ class Automaton:
         self.data = data
         self.START = len(data)
         self.CONCLUDE = len(data) + 1
-        self.steps_at_once = _GRADUAL_STEPS_AT_ONCE if learner.gradual else _STEPS_AT_ONCE
+        self.steps_at_once = _CONTINUOUS_STEPS_AT_ONCE if learner.continuous else _STEPS_AT_ONCE
         """How many steps, of all runs together, may be held in memory."""
 
         # Facts about each state and each reaction are kept in arrays, for NumPy to read at once.
@@ -73,7 +74,7 @@ class Automaton:
         self._meant = list(range(meant))
         self._inert: dict[int, bool] = {}
         self._state_ids: dict[State, int] = {}
-        self._reaction_ids: dict[tuple[Event, ...], int] = {}
+        self._reaction_ids: dict[bool, dict[tuple[Event, ...], int]] = {False: {}, True: {}}
         self._moves: dict[int, Move | _Fork] = {}
         self._resting: dict[int, bool] = {}
         self._table = np.full((0, 2), _UNKNOWN, np.int32)
@@ -90,16 +91,26 @@ class Automaton:
             self.halted.append(state.halted is not None)
         return number
 
-    def reaction_id(self, events: tuple[Event, ...]) -> int:
-        number = self._reaction_ids.setdefault(events, len(self.reactions))
+    def reaction_id(self, events: tuple[Event, ...], *, sampled: bool = False) -> int:
+        """A step that `sampled` owes something to chance, though no event says so."""
+        number = self._reaction_ids[sampled].setdefault(events, len(self.reactions))
         if number == len(self.reactions):
             kinds = list(map(type, events))
             self.reactions.append(events)
             self.erred.append(Erred in kinds)
-            self.chose.append(Chose in kinds)
+            self.chose.append(sampled or Chose in kinds)
             self.revisions.append(kinds.count(Revised))
             self._inert[number] = _INERT.issuperset(kinds)
         return number
+
+    def number_reactions(self, erred: ArrayLike, chose: ArrayLike, revisions: ArrayLike) -> Ids:
+        """New reactions of which only these facts are kept, and not the events."""
+        first = len(self.reactions)
+        self.erred.frombytes(np.asarray(erred, np.int8).tobytes())
+        self.chose.frombytes(np.asarray(chose, np.int8).tobytes())
+        self.revisions.frombytes(np.asarray(revisions, np.intc).tobytes())
+        self.reactions += [()] * (len(self.erred) - first)
+        return np.arange(first, len(self.reactions), dtype=np.int32)
 
     def events(self, reactions: Integers) -> Mapping[int, tuple[Event, ...]]:
         """The events of each of some distinct reactions."""
@@ -113,10 +124,11 @@ class Automaton:
         while known is not None:
             if isinstance(known, tuple):
                 return known
-            known = known.options.get(chance.draw(known.count, draws))
+            known = known.options.get(chance.choose(known.count, known.chances, draws))
             draws += 1
 
         before = self.states[state]
+        chance.begin()
         if before.halted:
             events: tuple[Event, ...] = ()
         elif datum < self.START:
@@ -125,10 +137,10 @@ class Automaton:
             events = chance.collect(self.learner.start(chance))
         else:
             events = chance.collect(self.learner.conclude(before, chance))
-        reaction = self.reaction_id(events)
+        reaction = self.reaction_id(events, sampled=chance.sampled)
         after = state if self._inert[reaction] else self.state_id(fold(before, events))
         move = after, reaction
-        if not self.learner.gradual:
+        if not (chance.sampled or self.learner.continuous):
             self._remember(cell, events, move)
         return move
 
@@ -154,7 +166,7 @@ class Automaton:
         """
         moves = np.empty((*data.shape, 2), np.int32)
         in_step = len(runs) >= _FEWEST_RUNS_IN_STEP and len(self.data) <= _MOST_DATA_IN_STEP
-        if in_step and not self.learner.gradual:
+        if in_step and not self.learner.continuous:
             for row, heard in enumerate(data):
                 dice.step = step + row
                 self._advance(states, heard, dice, runs, out=moves[row])
@@ -208,7 +220,7 @@ class Automaton:
         key = cell
         for event in events:
             if isinstance(event, Chose):
-                fork = options.setdefault(key, _Fork(event.count))
+                fork = options.setdefault(key, _Fork(event.count, event.chances))
                 assert isinstance(fork, _Fork), "a learner must be a pure function"
                 options = fork.options
                 key = event.chosen

@@ -67,7 +67,7 @@ class Cohort:
         """The step at which the next block should end."""
         budget = self._condition.budget
         length = self._room()
-        if not self._condition.learner.gradual:
+        if not self._condition.learner.continuous:
             # Most runs end early, so blocks start short and grow.
             length = min(length, self.step // 2 + 1)
         if self._rules.checkpoint is Checkpoint.END_OF_BUDGET:
@@ -113,7 +113,8 @@ class Cohort:
         states = _renumbered(history.states, lambda state: automaton.state_id(old.states[state]))
         reactions = history.reactions
         if self._rules.may_cycle:  # nothing else looks at a reaction that has been recorded
-            reactions = _renumbered(reactions, lambda n: automaton.reaction_id(old.reactions[n]))
+            facts = (np.array(of).take(reactions) for of in (old.erred, old.chose, old.revisions))
+            reactions = automaton.number_reactions(*facts).reshape(reactions.shape)
         self._history = history._replace(states=states, reactions=reactions)
         self._rules.automaton = automaton
         self._recorder.scorer = scorer

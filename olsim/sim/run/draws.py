@@ -1,24 +1,24 @@
 """Counter-based randomness: a draw is a function of the seed, the run, the stream and a number.
 
-So any run can be rebuilt alone, and NumPy can draw for many runs at once. The generator is
-SplitMix64 (Steele, Lea & Flood 2014), with one key for each run and stream.
+So any run can be rebuilt alone, and NumPy can draw for many runs at once. There is one key for
+each run and stream.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import cache
-from typing import Any, TypeVar
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from olsim.learners.chance import Chance
+from olsim.learners.chance import DRAWS_IN_A_STEP, Chance
+from olsim.learners.loop.noise import BLOCK, Words, add_noise, fill_block, unit, word
+from olsim.ot.compiled import Routine
 
-Words = NDArray[np.uint64]
-_Word = TypeVar("_Word", int, Words)
+__all__ = ["Dice", "Stream", "Words", "keys", "uniform", "word"]
 
-_GAMMA, _MASK = 0x9E3779B97F4A7C15, (1 << 64) - 1
-_NORMALS_AHEAD, _RANKINGS_AHEAD = 512, 8
+_fill_block = Routine(fill_block)
 
 
 class Stream(IntEnum):
@@ -29,20 +29,8 @@ class Stream(IntEnum):
     ORDER = 2
     NOISE = 3
     SLIP = 4
-
-
-def word(key: _Word, number: _Word) -> _Word:
-    """Sixty-four random bits, for ints or for arrays that broadcast together."""
-    z: Any = key + (number + 1) * _GAMMA & _MASK
-    z ^= z >> 30
-    z *= 0xBF58476D1CE4E5B9
-    z &= _MASK
-    z ^= z >> 27
-    z *= 0x94D049BB133111EB
-    z &= _MASK
-    z ^= z >> 31
-    mixed: _Word = z
-    return mixed
+    SAMPLE = 16
+    """A learner's draws other than its picks and its first noise in a step."""
 
 
 def keys(seed: int, runs: NDArray[np.int64], stream: Stream, speaker: int = 0) -> Words:
@@ -52,7 +40,8 @@ def keys(seed: int, runs: NDArray[np.int64], stream: Stream, speaker: int = 0) -
 
 def uniform(keys: Words, numbers: NDArray[np.int64]) -> NDArray[np.float64]:
     """Draws from [0, 1): a row for each number and a column for each key."""
-    return (word(keys, numbers.astype(np.uint64)[:, None]) >> 11) * 2.0**-53
+    draws: NDArray[np.float64] = unit(word(keys, numbers.astype(np.uint64)[:, None]))
+    return draws
 
 
 class Dice(Chance):
@@ -61,46 +50,67 @@ class Dice(Chance):
     def __init__(self, seed: int, runs: NDArray[np.int64]) -> None:
         super().__init__()
         self.run = 0
-        self._choices = keys(seed, runs, Stream.CHOICE)
-        self._evaluations = keys(seed, runs, Stream.EVALUATION)
-        self._block: tuple[float, ...] = ()
-        self._normals = np.empty((0, 0))
-        self._ranked: tuple[object, ...] = ()
-        self._rankings: list[list[int]] = []
-        self._first = 0
+        self.noise_keys = keys(seed, runs, Stream.EVALUATION)
+        self.sample_keys = keys(seed, runs, Stream.SAMPLE)
+        self._choice_keys = keys(seed, runs, Stream.CHOICE)
+        # What has been drawn at one step of one run.
+        self._moment: tuple[int, int] | None = None
+        self._words = 0
+        self._noises = 0
+        # The first noise of some steps, and the run, width and deviation that it is for.
+        self._block = np.empty((BLOCK, 0))
+        self._block_steps = range(0)
+        self._block_for: tuple[int, int, float] | None = None
+
+    def begin(self) -> None:
+        super().begin()
+        self._moment = None
 
     def draw(self, count: int, earlier: int) -> int:
-        return word(self._choices.item(self.run), self.step << 24 | earlier) * count >> 64
+        return self._choice(earlier) * count >> 64
 
-    def ranking(self, values: tuple[float, ...], deviation: float) -> Sequence[int] | None:
+    def draw_weighted(self, chances: Sequence[float], earlier: int) -> int:
+        return bisect_right(list(accumulate(chances[:-1])), unit(self._choice(earlier)))
+
+    def bits(self) -> int:
+        self._sample()
+        number = self.step * DRAWS_IN_A_STEP + self._words
+        self._words += 1
+        return word(self.sample_keys.item(self.run), number)
+
+    def uniform(self) -> float:
+        return float(unit(self.bits()))
+
+    def noise(self, count: int, deviation: float) -> Sequence[float] | None:
         if not deviation:
             return None
-        row, ranked = self.step - self._first, (self.run, deviation, values)
-        if not (same := ranked == self._ranked) or not 0 <= row < len(self._rankings):
-            # NumPy ranks several steps for the price of one, and most steps change no value.
-            ahead = _RANKINGS_AHEAD + (2 * len(self._rankings) if same else 0)
-            disharmony = self.normals(len(values), deviation)[:ahead] + values
-            self._rankings = _singletons(len(values))[(-disharmony).argsort(kind="stable")].tolist()
-            self._ranked, self._first, row = ranked, self.step, 0
-        return self._rankings[row]
+        self._sample()
+        self._noises += 1
+        if self._noises == 1:
+            return self._first_noise(count, float(deviation))
+        noise = [0.0] * count
+        add_noise(noise, deviation, [self.bits(), 0], noise)  # type: ignore[arg-type]
+        return noise
 
-    def normals(self, count: int, deviation: float) -> NDArray[np.float64]:
-        """A row of normal deviates for this step, and for each of some that follow it."""
-        block, row = divmod(self.step, _NORMALS_AHEAD)
-        if self._block != (self.run, block, count, deviation):
-            self._block, size = (self.run, block, count, deviation), _NORMALS_AHEAD * count // 2
-            numbers = np.arange(block * size, (block + 1) * size)
-            # Box-Muller, with the radius and the angle from the two halves of one word.
-            words = word(self._evaluations[self.run, None], numbers.astype(np.uint64))
-            radius = deviation * np.sqrt(-2 * np.log(((words >> 32) + 1) * 2.0**-32))
-            angle = (words & 0xFFFFFFFF) * (2 * np.pi * 2.0**-32)
-            cosine = np.cos(angle)
-            sine = np.copysign(np.sqrt(1 - cosine**2), np.pi - angle)  # quicker than np.sin
-            self._normals = np.append(radius * cosine, radius * sine).reshape(-1, count)
-        return self._normals[row:]
+    def _choice(self, earlier: int) -> int:
+        return word(self._choice_keys.item(self.run), self.step * DRAWS_IN_A_STEP + earlier)
 
+    def _sample(self) -> None:
+        self.sampled = True
+        if self._moment != (self.run, self.step):
+            self._moment = (self.run, self.step)
+            self._words = self._noises = 0
 
-@cache
-def _singletons(count: int) -> NDArray[np.object_]:
-    """Each constraint as a stratum of its own."""
-    return np.array([1 << c for c in range(count)], object)
+    def _first_noise(self, count: int, deviation: float) -> list[float]:
+        """The same as the inner loop draws."""
+        step = self.step
+        as_before = self._block_for == (self.run, count, deviation)
+        if not (as_before and step in self._block_steps):
+            # Draw ahead only for a run that is being followed from step to step.
+            stop = (step // BLOCK + 1) * BLOCK if as_before else step + 1
+            self._block = np.empty((BLOCK, count))
+            self._block_steps = range(step, stop)
+            self._block_for = (self.run, count, deviation)
+            _fill_block(self.noise_keys, self.run, step, stop - 1, deviation, self._block)
+        noise: list[float] = self._block[step % BLOCK].tolist()
+        return noise

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from olsim.scenario.condition import Condition, Voice
-from olsim.sim.run.automaton import Automaton
 from olsim.sim.run.chunk import Chunk, LastChunk
 from olsim.sim.run.cohort import Cohort
+from olsim.sim.run.gearbox import Gearbox
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.score import Scorer
 from olsim.sim.run.speech import Speech
@@ -20,20 +20,18 @@ Schedules = Callable[[tuple[Voice, ...]], Schedule]
 """Makes a schedule, or finds one that is already worked out."""
 
 
-def automaton_for(condition: Condition, *, steps: bool) -> Automaton:
-    """A new automaton. Without `steps`, no one will ask it for the events of a reaction."""
-    community = condition.community
-    return Automaton(condition.learner, community.data, len(community.meant))
-
-
 class Simulator:
     """Runs a condition. What it has worked out for some runs, it reuses for the next.
 
     With `probe`, a scenario that sets no probes gets them at steps 0, 1, 2, 4, 8 and so on.
+    `planned` is how many runs like these the whole job has, which may be worth compiling for.
     """
 
-    def __init__(self, condition: Condition, schedules: Schedules = Schedule) -> None:
+    def __init__(
+        self, condition: Condition, schedules: Schedules = Schedule, planned: int = 1
+    ) -> None:
         self.condition = condition
+        self.gearbox = Gearbox(condition, planned)
         self.schedule = schedules(condition.community.voices)
         self._forget(steps=True)
 
@@ -53,6 +51,7 @@ class Simulator:
         yield cohort.last_chunk()
 
     def _cohort(self, indices: range, *, steps: bool, probe: bool) -> Cohort:
+        self.gearbox.planned = max(self.gearbox.planned, len(indices))
         self._forget_if_large(len(indices), steps=steps)
         runs = np.arange(indices.start, indices.stop)
         parts = self.automaton, self.scorer, self.schedule
@@ -64,8 +63,11 @@ class Simulator:
         runs = np.arange(indices.start, indices.stop)
         speech = Speech(condition.community, condition.order, condition.seed, self.schedule, runs)
         while len(cohort.live):
-            cohort.hear(speech.block(cohort.step, cohort.next_stop(), cohort.live))
+            data = speech.block(cohort.step, cohort.next_stop(), cohort.live)
+            with self.gearbox.timing(data.size):
+                cohort.hear(data)
             yield
+        self.gearbox.finished(len(runs))
 
     def _cut(self, cohort: Cohort, *, steps: bool) -> Chunk:
         chunk = cohort.cut()
@@ -75,11 +77,11 @@ class Simulator:
 
     def _forget_if_large(self, runs: int, *, steps: bool) -> bool:
         limit = min(_TRANSITIONS_KEPT, _TRANSITIONS_KEPT_PER_RUN * runs)
-        large = self.condition.learner.gradual or len(self.automaton) > limit
+        large = not self.gearbox.keeps(self.automaton) or len(self.automaton) > limit
         if large:
             self._forget(steps=steps)
         return large
 
     def _forget(self, *, steps: bool) -> None:
-        self.automaton = automaton_for(self.condition, steps=steps)
+        self.automaton = self.gearbox.automaton(steps=steps)
         self.scorer = Scorer(self.condition)

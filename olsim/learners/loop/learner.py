@@ -1,0 +1,93 @@
+"""A learner whose update is a rule: one kernel, which serves single steps and the loop alike."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from math import inf
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from olsim.learners.base import Events, revision
+from olsim.learners.chance import Chance
+from olsim.learners.error_driven import Error, ErrorDriven
+from olsim.learners.loop.arrays import Forms, Settings, Work
+from olsim.learners.loop.hearing import loop_of
+from olsim.learners.loop.listening import listen_by_producing, listen_strictly
+from olsim.learners.state import State
+from olsim.ot.compiled import Routine, interpreted, is_kernel
+from olsim.ot.data import Datum
+from olsim.ot.hierarchy import as_margins, as_values, by_value, fixed_margins
+from olsim.ot.values import Floats
+
+_SMALL_TABLEAU = 32
+"""Up to this many candidates, finding the contenders takes longer than evaluating the others."""
+
+
+class Loop(NamedTuple):
+    """All that it takes to run a learner on some data."""
+
+    hear: Routine
+    forms: Forms
+    settings: Settings
+
+
+class RuleDriven(ErrorDriven):
+    """Subclasses write `rule`. One that overrides a hook is asked step by step, as any learner."""
+
+    hooks: ClassVar[tuple[str, ...]] = ("step", "error", "revise", "at_rest", "start", "conclude")
+    """The methods that the loop does not call."""
+
+    @staticmethod
+    @abstractmethod
+    def rule(settings: Settings, work: Work, values: Floats, plasticity: float) -> None:
+        """Change the values, after an error whose margins are in the work."""
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self._settings()
+
+    def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
+        values = as_values(state.hierarchy)
+        settings, work = self._scratch
+        work.margins[:] = as_margins(errors[0].erc, len(values))
+        self.rule(settings, work, values, 0.0)
+        return revision(state.hierarchy, by_value(values), errors[0].pair)
+
+    def loop(self, data: Sequence[Datum]) -> Loop | None:
+        """None if the loop would not do what `step` does."""
+        if any(map(self.overrides, self.hooks)) or not is_kernel(self.rule):
+            return None
+        weighs_readings = self.settings.strict and self.options.parsing == "readings"
+        for datum in data:
+            if weighs_readings if datum.hidden else len(datum.readings) > 1:
+                return None
+        listen = listen_strictly if self.settings.strict else listen_by_producing
+        hidden = [datum.hidden for datum in data]
+        forms = Forms.of([datum.readings for datum in data], hidden, self._small_tableau)
+        return Loop(loop_of(listen, self.rule), forms, self.settings)
+
+    def overrides(self, hook: str) -> bool:
+        """Whether a hook has been replaced, below the last class that lists the hooks."""
+        lister = next(base for base in type(self).__mro__ if "hooks" in vars(base))
+        return getattr(type(self), hook) is not getattr(lister, hook)
+
+    def _settings(self) -> Settings:
+        return Settings(
+            fixed=fixed_margins(self.con.fixed, len(self.con)),
+            plasticities=np.ones(len(self.con)),
+            stages=np.ones(1),
+            pooled=self.options.ties == "pool",
+        )
+
+    @property
+    def _small_tableau(self) -> float:
+        """Only a total ranking is sure to pick a contender."""
+        if self.settings.strict or self.settings.weighted:
+            return inf
+        return 0 if self.settings.fixed_in_evaluations else _SMALL_TABLEAU
+
+    @cached_property
+    def _scratch(self) -> tuple[Settings, Work]:
+        """For a single step, which is interpreted."""
+        return interpreted(self.settings), interpreted(Work.of(len(self.con), 0))

@@ -1,0 +1,76 @@
+"""A gradual update: what every gradual rule does once it has said how far each value moves."""
+
+import numpy as np
+
+from olsim.learners.loop.arrays import Settings, Work
+from olsim.ot.compiled import kernel
+from olsim.ot.values import Floats
+
+GAP = 10.0
+"""The drop in first values from each stratum to the next."""
+LARGEST_VALUE = 1e15
+"""Past this, rounding would swallow a change of 1."""
+_GRID = 1e9
+"""Values are rounded to this, or those that should tie would be ranked by rounding errors."""
+
+
+@kernel
+def plasticity_at(settings: Settings, step: int) -> float:
+    stages = len(settings.stages)
+    plasticity: float = settings.stages[
+        min(max(step - 1, 0) * stages // settings.budget, stages - 1)
+    ]
+    return plasticity
+
+
+@kernel
+def shift(settings: Settings, work: Work, values: Floats, plasticity: float) -> None:
+    """Make `work.moves`, as Praat does. A weight's move is multiplied by its margin of marks."""
+    total = 0.0
+    for c in range(len(values)):
+        if work.moves[c] != 0:
+            change = plasticity * work.moves[c] * settings.plasticities[c]
+            if settings.weighted:
+                change *= abs(work.margins[c])
+            change -= abs(change) * values[c] * settings.leak
+            value = np.rint(values[c] * _GRID + change * _GRID) / _GRID
+            values[c] = min(max(value, -LARGEST_VALUE), LARGEST_VALUE)
+        total += values[c]
+    if settings.centred:
+        for c in range(len(values)):
+            values[c] -= total / len(values)
+    respect_fixed(settings, values, plasticity if plasticity > 0 else GAP)
+
+
+@kernel
+def respect_fixed(settings: Settings, values: Floats, drop: float) -> None:
+    """Lower, by whole drops, each value that a fixed ranking puts below another.
+
+    The learner's least value holds even against a fixed ranking.
+    """
+    settled = False
+    while not settled:
+        settled = True
+        for row in range(len(settings.fixed)):
+            higher = 0
+            for c in range(len(values)):
+                if settings.fixed[row, c] > 0:
+                    higher = c
+            for c in range(len(values)):
+                if settings.fixed[row, c] < 0 and values[c] >= values[higher]:
+                    values[c] = _lowered(settings, values[c], values[higher], drop)
+                    settled = False
+    for c in range(len(values)):
+        if values[c] < settings.least_value:
+            values[c] = settings.least_value
+
+
+@kernel
+def _lowered(settings: Settings, value: float, ceiling: float, drop: float) -> float:
+    if settings.fixed_in_evaluations:
+        lowered = ceiling - drop
+    else:
+        drops = np.floor((value - ceiling + 0.5 / _GRID) / drop) + 1
+        lowered = np.rint((value - drops * drop) * _GRID) / _GRID
+    # A drop too small to tell would never end the search.
+    return lowered if lowered < ceiling else ceiling - max(abs(ceiling), 1.0) / _GRID

@@ -1,0 +1,74 @@
+"""Which way to walk a condition's runs: through a table of transitions, or the inner loop.
+
+Both give the same events. The table is quicker where runs share states, and needs no compiler.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from time import thread_time
+
+from olsim.learners.loop.learner import Loop, RuleDriven
+from olsim.scenario.condition import Condition
+from olsim.sim.run.automaton import Automaton
+from olsim.sim.run.track import StrataTrack, ValuesTrack
+
+# A table is given up once it has this many states, and this share of its steps were new to it.
+_MANY_STATES = 500
+_MANY_MISSES = 0.05
+
+
+class Gearbox:
+    def __init__(self, condition: Condition, planned: int) -> None:
+        self.condition = condition
+        self.planned = planned
+        """How many runs like these the whole job has."""
+        self.looping = condition.learner.continuous
+        """Whether to use the loop, if the learner has one."""
+        self._runs = 0
+        self._forms = 0
+        self._seconds = 0.0
+
+    @cached_property
+    def loop(self) -> Loop | None:
+        learner = self.condition.learner
+        return (
+            learner.loop(self.condition.community.data) if isinstance(learner, RuleDriven) else None
+        )
+
+    def automaton(self, *, steps: bool) -> Automaton:
+        """A new one. Without `steps`, no one will ask it for the events of a reaction."""
+        condition = self.condition
+        if self.looping and self.loop:
+            track = ValuesTrack if condition.learner.continuous else StrataTrack
+            return track(condition, self.loop, steps=steps, forms_ahead=self._forms_ahead())
+        return Automaton(
+            condition.learner, condition.community.data, len(condition.community.meant)
+        )
+
+    def keeps(self, automaton: Automaton) -> bool:
+        """Whether an automaton is of any use for the steps to come."""
+        if not self.looping and self._outgrown(automaton) and self.loop:
+            self.loop.hear.expect(self._seconds / self._forms * self._forms_ahead())
+            self.looping = self.loop.hear.compiled
+        return not self.looping
+
+    @contextmanager
+    def timing(self, forms: int) -> Iterator[None]:
+        """Put this round the hearing of some forms."""
+        began = thread_time()
+        yield
+        self._seconds += thread_time() - began
+        self._forms += forms
+
+    def finished(self, runs: int) -> None:
+        self._runs += runs
+
+    def _outgrown(self, table: Automaton) -> bool:
+        return len(table.states) > _MANY_STATES and len(table) > _MANY_MISSES * self._forms > 0
+
+    def _forms_ahead(self) -> int:
+        each = self.condition.budget
+        if self.condition.stop_early and self._runs:
+            each = self._forms // self._runs
+        return max(self.planned * each - self._forms, 0)
