@@ -83,6 +83,7 @@ _FORMAT_1 = Migration(
             "strategy": f"CASE WHEN {_GRADUAL} THEN 'OptimalityTheory' END",
             "evaluation_noise": f"CASE WHEN {_GRADUAL} THEN {_EVALUATION_NOISE} END",
         },
+        "event_chose": {"chances": "[]"},
         "log_scores": {
             "reproduces_data": "old.accuracy = 1",
             **{
