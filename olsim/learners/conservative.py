@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
@@ -9,59 +10,114 @@ from olsim.ot.bits import members
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy, demote, enforce, stratify
+from olsim.ot.ranking.nearness import Distance, Nearness
 
 
 class Conservative(ErrorDriven):
-    """Ranking conservatism: the repair that loses the fewest dominance relations.
+    """Ranking conservatism: the repair that leaves the hierarchy nearest to what it was.
 
     From Itô & Mester (1999), as described by Prince & Tesar (1999, 4.4 and Appendix 1). They give
     a principle, not an algorithm. Here a repair lifts at most one W and lowers the offending Ls
-    together; it loses the fewest dominance pairs, then adds the fewest; and a tie is drawn.
+    together; `nearness` says which repair is nearest; and a tie is drawn.
     """
 
+    class Options(ErrorDriven.Options):
+        nearness: Nearness = "lost"
+
+    options: Options
+
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        ignored = super().ignored(data)
+        if self.options.nearness == "markedness" and not self.con.faithfulness:
+            ignored["nearness"] = "'markedness' is 'lost' when no constraint is faithfulness"
+        return ignored
+
     def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
-        before = state.hierarchy
-        old, causes, costs = _dominance(before, len(self.con)), {}, {}
-        fewest = len(self.con) ** 2
+        repairs = _Repairs(self, state.hierarchy)
         for error in errors:
-            for passed, lifted in _lifts(before, error.erc):
-                if passed > fewest:  # the lift alone loses more than a repair already found
-                    continue
-                # Any place for the Ls but a new stratum just below the W loses more.
-                after = enforce(demote(lifted, error.erc, apart=True), self.con.fixed, apart=True)
-                if after not in causes and error.erc.holds(after):
-                    causes[after] = error.pair
-                    costs[after] = _cost(old, _dominance(after, len(self.con)))
-                    fewest = min(fewest, costs[after][0])
-        if not causes:
-            return
-        least = min(costs.values())
-        cheapest = sorted(after for after, cost in costs.items() if cost == least)
-        after = chance.pick("the cheapest repair", cheapest, self.con.show_hierarchy)
-        yield from revision(before, after, causes[after])
+            repairs.consider(error)
+        if repairs.causes:
+            cheapest = sorted(repairs.causes)
+            after = chance.pick("the cheapest repair", cheapest, self.con.show_hierarchy)
+            yield from revision(state.hierarchy, after, repairs.causes[after])
 
 
-def _lifts(hierarchy: Hierarchy, erc: Erc) -> Iterator[tuple[int, Hierarchy]]:
-    """The hierarchy with at most one W lifted, and how many of its dominators that W has lost."""
-    yield 0, hierarchy
-    above = list(accumulate(map(int.bit_count, hierarchy), initial=0))
-    ws = [(i, 1 << c) for i, stratum in enumerate(hierarchy) for c in members(stratum & erc.w)]
-    for level, w in ws:
-        rest = [stratum & ~w for stratum in hierarchy]
-        for i in reversed(range(ws[0][0] + 1)):
-            for lifted in ([w, rest[i]], [w | rest[i]]):
-                yield above[level] - above[i], stratify([*rest[:i], *lifted, *rest[i + 1 :]])
+class _Place(NamedTuple):
+    """The stratum that a lifted W joins or, if `apart`, goes just above."""
+
+    least_cost: int
+    level: int
+    apart: bool
+
+    def lift(self, hierarchy: Hierarchy, w: int, source: int) -> Hierarchy:
+        strata = list(hierarchy)
+        strata[source] ^= w
+        if self.apart:
+            strata.insert(self.level, w)
+        else:
+            strata[self.level] |= w
+        return stratify(strata)
 
 
-def _dominance(hierarchy: Hierarchy, width: int) -> int:
-    """The set of pairs in which one constraint dominates another."""
-    pairs = above = 0
-    for stratum in hierarchy:
-        for c in members(stratum):
-            pairs |= above << c * width
-        above |= stratum
-    return pairs
+class _Repairs:
+    """The cheapest repairs of a hierarchy so far, each with the error that first called for it."""
 
+    def __init__(self, learner: Conservative, before: Hierarchy) -> None:
+        self.causes: dict[Hierarchy, str] = {}
+        self._before = before
+        self._above = list(accumulate(map(int.bit_count, before), initial=0))
+        self._fixed = learner.con.fixed
+        self._distance = Distance(before, learner.con, learner.options.nearness)
+        self._cost = float("inf")
 
-def _cost(old: int, new: int) -> tuple[int, int]:
-    return (old & ~new).bit_count(), (new & ~old).bit_count()
+    def consider(self, error: Error) -> None:
+        for lifted in self._lifts(error.erc):
+            # Any place for the Ls but a new stratum just below the W is further away.
+            after = enforce(demote(lifted, error.erc, apart=True), self._fixed, apart=True)
+            if after in self.causes or not error.erc.holds(after):
+                continue
+            cost = self._distance.to(after)
+            if cost < self._cost:
+                self._cost = cost
+                self.causes.clear()
+            if cost == self._cost:
+                self.causes[after] = error.pair
+
+    def _lifts(self, erc: Erc) -> Iterator[Hierarchy]:
+        """The hierarchy with at most one W lifted, unless that is sure to cost too much."""
+        before = self._before
+        levels = [level for level, stratum in enumerate(before) if stratum & erc.w]
+        if self._fixed or not levels:  # otherwise it is among the lifts, as one by no distance
+            yield before
+        for level in levels:
+            if (self._above[level] - self._above[levels[0]]) * self._distance.price > self._cost:
+                return
+            places = self._places(erc, level, levels[0])
+            for w in members(before[level] & erc.w):
+                for place in places:
+                    if place.least_cost <= self._cost:
+                        yield place.lift(before, 1 << w, level)
+
+    def _places(self, erc: Erc, level: int, lowest: int) -> list[_Place]:
+        """Where a W can go from its level: anywhere down to the `lowest` level."""
+        above = self._above
+        price = self._distance.price
+        places = []
+        sinking = 0  # the Ls above the place, which will go below the W
+        sunk = 0  # what they cost by passing the others above the place
+        for target, stratum in enumerate(self._before[: lowest + 1]):
+            passed = (above[level] - above[target]) * price
+            meeting = sinking * (price + 1)  # each L loses the W, and the W gains it
+            gained = above[level + 1] - above[target] - 1
+            apart = passed + sunk + meeting + gained
+            size = stratum.bit_count()
+            own = (stratum & erc.l).bit_count()
+            sunk += sinking * size * price + (sinking + own) * (size - own)
+            sinking += own
+            joined = passed + sunk
+            if target < level:
+                joined += meeting + own + gained - size
+            if self._fixed:  # restoring a fixed ranking may give back some of those pairs
+                apart = joined = passed
+            places += [_Place(joined, target, apart=False), _Place(apart, target, apart=True)]
+        return places[::-1] if self._fixed else sorted(places)

@@ -15,6 +15,7 @@ from olsim.ot.errors import OlsimError, TooLargeError, unknown
 from olsim.ot.hierarchy import Hierarchy, stratify
 
 MAX_CONSTRAINTS = 2_000
+_STRATA_KEPT = 4096
 
 # OTSoft's convention, plus "Id (asp)" and "IDStr" but not "Idle".
 _FAITHFULNESS = re.compile(r"(?i:f:|ident|faith|max|dep|\*?map)|(?i:id)(?![a-z])")
@@ -85,7 +86,18 @@ class Con:
         return self._comma.join(self.named(constraints))
 
     def show_hierarchy(self, hierarchy: Hierarchy) -> str:
-        return " | ".join(map(self.show, hierarchy))
+        shown = self._shown
+        if len(shown) > _STRATA_KEPT:
+            shown.clear()
+        for stratum in hierarchy:
+            if stratum not in shown:
+                shown[stratum] = self.show(stratum)
+        return " | ".join([shown[stratum] for stratum in hierarchy])
+
+    @cached_property
+    def _shown(self) -> dict[int, str]:
+        """Strata as text, for a learner's hierarchies share most of theirs."""
+        return {}
 
     def show_erc(self, erc: Erc) -> str:
         """As a condition in words, such as "A or B >> C"."""

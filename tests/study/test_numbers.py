@@ -117,6 +117,14 @@ def test_an_unfinished_sweep_is_marked_and_has_no_intervals(db):
     assert figures and all("Unfinished" in figure for figure in figures)
 
 
+def test_overgeneration_needs_an_input_to_test(db):
+    (summary,) = olsim.sweep(VOICING, ["mrcd"], orders=2, jobs=1, db=db).conditions
+    assert (summary.overgenerating, summary.same_inventory, summary.same_mapping) == (None,) * 3
+    assert olsim.query("learners-compared", db=db)[0]["overgenerating"] is None
+    assert olsim.query("order-sensitive", db=db)[0]["ever_overgenerates"] is None
+    assert "not measured" in page(db)
+
+
 def test_data_with_no_target_are_a_sample(cli, db):
     olsim.run(VOICING + TEST_ITEM, ["mrcd"], db=db)
     assert "1 form not heard: da" in cli("replay", 1).stdout

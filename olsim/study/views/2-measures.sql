@@ -35,28 +35,34 @@ FROM runs AS r
 JOIN conditions AS c ON r.experiment_id = c.experiment_id AND r.learner = c.learner
                     AND r.varied IS NOT DISTINCT FROM c.varied;
 
--- A row for each measure that was taken of each run.
-CREATE VIEW observations AS
-UNPIVOT (
-    SELECT experiment_id, learner, varied, language, run_index, status, shared_order,
-           CAST(COLUMNS(['converged', 'cycled', 'inconsistent', 'failed', 'exhausted', 'overgenerates',
-                         'reproduces_data', 'same_inventory', 'same_mapping', 'errors', 'r_measure',
-                         'errors_to_convergence', 'revisions_to_convergence', 'forms_to_convergence',
-                         'r_at_convergence']) AS DOUBLE)
-    FROM measurements
-) ON COLUMNS(* EXCLUDE (experiment_id, learner, varied, language, run_index, status, shared_order))
-INTO NAME measure VALUE observed;
+-- The measures that have means, as numbers.
+CREATE VIEW log_measures AS
+SELECT experiment_id, learner, varied, language, run_index, status, shared_order,
+       CAST(COLUMNS(['converged', 'cycled', 'inconsistent', 'failed', 'exhausted', 'overgenerates',
+                     'reproduces_data', 'same_inventory', 'same_mapping', 'errors', 'r_measure',
+                     'errors_to_convergence', 'revisions_to_convergence', 'forms_to_convergence',
+                     'r_at_convergence']) AS DOUBLE)
+FROM measurements;
 
--- The mean of each measure in each condition, over the runs in which it was measured.
+-- The mean of each measure in each condition, over the runs in which it was taken.
 CREATE VIEW estimates AS
-WITH each_run AS (
-    SELECT * EXCLUDE (language, run_index), 1 AS runs, false AS signed FROM observations
+WITH alike AS (
+    SELECT * EXCLUDE (language, run_index), false AS signed, count(*) AS runs
+    FROM log_measures
+    GROUP BY ALL
+), each_run AS (
+    UNPIVOT alike ON COLUMNS(* EXCLUDE (experiment_id, learner, varied, status, shared_order, signed, runs))
+    INTO NAME measure VALUE observed
 )
 FROM estimate('each_run');
 
 -- Condition `a` less condition `b`, over the pairs of runs that had one language and one order.
 CREATE VIEW differences AS
-WITH each_pair AS (
+WITH observations AS NOT MATERIALIZED (
+    UNPIVOT log_measures
+    ON COLUMNS(* EXCLUDE (experiment_id, learner, varied, language, run_index, status, shared_order))
+    INTO NAME measure VALUE observed
+), each_pair AS (
     SELECT a.experiment_id, a.learner AS a, a.varied AS a_varied, b.learner AS b,
            b.varied AS b_varied, a.measure, a.shared_order, a.observed - b.observed AS observed,
            CASE WHEN a.status = 'exact' THEN b.status ELSE a.status END AS status,
