@@ -99,6 +99,7 @@ TABLES: dict[str, dict[str, str]] = {
         "errors": "INTEGER",
         "revisions": "INTEGER",
         "cycle_start": "INTEGER",
+        "settled_at": "INTEGER",
         "choices": "INTEGER",
         "score": "BIGINT",
     },

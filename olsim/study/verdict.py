@@ -11,6 +11,8 @@ def verdict(trajectory: Trajectory) -> str:
     effort = f"{counted(run['revisions'], 'revision')} in {counted(run['forms'], 'form')}"
     events = [event for events in trajectory.reactions.values() for event in events]
     match run["outcome"]:
+        case "converged" | "exhausted" if run["tolerance"] is not None:
+            said = _fit(trajectory)
         case "converged":
             said = f"converged after {effort}.{_overgeneration(trajectory)}"
         case "cycled":
@@ -38,6 +40,26 @@ def eventful(trajectory: Trajectory) -> list[int]:
     """The steps at which the learner erred or learned."""
     kinds = {type(event) for events in trajectory.reactions.values() for event in events}
     return trajectory.having(*kinds - {Parsed})
+
+
+def _fit(trajectory: Trajectory) -> str:
+    """For a grammar that is judged by its distribution."""
+    run = trajectory.run
+    heard = counted(run["forms"], "form")
+    if run["outcome"] == "converged":
+        said = (
+            f"converged: from about step {run['settled_at']:,} to the end of its {heard}, its "
+            f"share of each input's outputs is within {run['tolerance']:g} of the data's."
+        )
+    else:
+        said = (
+            f"had not converged after {heard}: for one input, its shares of the outputs are "
+            f"{run['distance']:.2f} from the data's, where the tolerance is {run['tolerance']:g}."
+        )
+    said += f" Its accuracy is {run['accuracy']:.1%}"
+    if run["log_likelihood"] is not None:
+        said += f", and the log-likelihood of the data {run['log_likelihood']:z.2f}"
+    return said + "."
 
 
 def _cycle(trajectory: Trajectory) -> str:

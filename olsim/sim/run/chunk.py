@@ -53,6 +53,8 @@ class Summaries(NamedTuple):
     choices: Ints
     """The number of steps with a random choice."""
     cycle_start: Ints
+    settled_at: Ints
+    """For a run that converged on hearing its whole budget, the step since which it was right."""
     score: Ints
 
 

@@ -77,7 +77,7 @@ class Cohort:
     def hear(self, data: Ints) -> None:
         """Take a row of data for each step, with a column for each live run."""
         since = self.step
-        probed = self._recorder.moments(since + 1, since + len(data)).steps
+        probed = self._recorder.wanted(since + 1, since + len(data))
         wanted = np.append(probed - since - 1, len(data) - 1)
         with _without_gc():
             states, reactions = self._rules.automaton.walk(

@@ -12,9 +12,10 @@ from olsim.sim.run.chunk import NOTHING, Chunk, Ints, LastChunk, Probes, Steps, 
 from olsim.sim.run.draws import Dice
 from olsim.sim.run.history import History
 from olsim.sim.run.judge import Verdicts
-from olsim.sim.run.outcome import Outcome, Rules
+from olsim.sim.run.outcome import Checkpoint, Outcome, Rules
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.score import Score, Scorer
+from olsim.sim.run.settling import NOT_SETTLED, Settling
 
 _NONE = np.zeros(0, np.int64)
 _NO_PROBES = Probes(_NONE, _NONE, np.zeros(0), _NONE)
@@ -43,18 +44,22 @@ class Recorder:
         self._keeps_steps = steps
         self._probes_anyway = probe
         self._summaries = Summaries(*np.zeros((len(Summaries._fields), runs), np.int64))
+        self._summaries.settled_at[:] = NOT_SETTLED
+        self._concludes = type(rules.automaton.learner).conclude is not Learner.conclude
+        self._settling = None
+        if rules.checkpoint is Checkpoint.END_OF_BUDGET and not self._concludes:
+            self._settling = Settling(rules.condition, runs)
         self._finished = np.zeros(runs, np.bool_)
         self._steps: list[Steps] = []
         self._probes: list[Probes] = []
         self._scores: dict[Score, int] = {}
 
-    def moments(self, first: int, last: int) -> probing.Moments:
-        """Those of the probes that fall from one step to another."""
-        if every := self.scorer.condition.probe_every:
-            return probing.regular(self._schedule, first, last, every)
-        if self._probes_anyway:
-            return probing.doubling(self._schedule, first, last)
-        return probing.Moments(_NONE, np.zeros(0))
+    def wanted(self, first: int, last: int) -> Ints:
+        """The steps, from one to another, whose states it will look at."""
+        probed = self._moments(first, last).steps
+        if not self._settling:
+            return probed
+        return np.union1d(probed, self._settling.milestones(first, last))
 
     def finish(self, runs: Ints, history: History, verdicts: Verdicts) -> Ids:
         """Record runs that have ended, let each learner conclude, and give their final states."""
@@ -68,7 +73,7 @@ class Recorder:
         summaries.outcome[runs] = verdicts.outcome
 
         final: Ids = history.states[end - history.first, np.arange(len(runs))]
-        if type(automaton.learner).conclude is not Learner.conclude:
+        if self._concludes:
             ends = zip(runs.tolist(), final.tolist(), end.tolist(), strict=True)
             final = np.array([self._conclude(*run) for run in ends], np.int32)
         halted = np.array(automaton.halted, np.bool_)[final]
@@ -76,6 +81,9 @@ class Recorder:
             summaries.outcome[run] = self.rules.concluded(state, Outcome.failed)
         summaries.score[runs] = self._score(final)
         self._finished[runs] = True
+        if self._settling:
+            converged = runs[summaries.outcome[runs] == Outcome.converged]
+            summaries.settled_at[converged] = self._settling.steps(converged)
 
         if self._probes_anyway or self.scorer.condition.probe_every:
             last = summaries.steps[runs]
@@ -117,6 +125,14 @@ class Recorder:
         reactions = self.rules.automaton.events(np.flatnonzero(np.bincount(steps.reaction)))
         return list(self._scores), probes, turns, steps, reactions
 
+    def _moments(self, first: int, last: int) -> probing.Moments:
+        """Those of the probes that fall from one step to another."""
+        if every := self.scorer.condition.probe_every:
+            return probing.regular(self._schedule, first, last, every)
+        if self._probes_anyway:
+            return probing.doubling(self._schedule, first, last)
+        return probing.Moments(_NONE, np.zeros(0))
+
     def _add_steps(self, runs: Ints, history: History, end: Ints) -> None:
         automaton = self.rules.automaton
         within = history.steps[:, None] <= end
@@ -129,13 +145,16 @@ class Recorder:
         for total, of_reaction in tallies:
             if (counts := np.array(of_reaction)).any():
                 total[runs] += counts.take(reactions).sum(axis=0)
+        if self._settling:
+            revisions = np.array(automaton.revisions).take(reactions)
+            self._settling.watch(runs, history, revisions, automaton.states)
         if self._keeps_steps:
             steps = np.broadcast_to(history.steps.astype(np.int32)[:, None], within.shape)
             by_run = (array.T[within.T] for array in (steps, history.data, reactions))
             self._steps.append(Steps(runs.repeat(end + 1 - history.first), *by_run))
 
     def _add_probes(self, runs: Ints, history: History, until: Ints) -> None:
-        steps, times = self.moments(history.first, history.last)
+        steps, times = self._moments(history.first, history.last)
         column, moment = np.nonzero(steps <= until[:, None])
         scores = self._score(history.states[steps[moment] - history.first, column])
         self._probes.append(Probes(runs[column], steps[moment], times[moment], scores))

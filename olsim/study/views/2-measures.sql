@@ -29,7 +29,9 @@ SELECT r.*, c.status, CASE WHEN c.languages > 1 THEN run_index END AS shared_ord
        CASE WHEN overgenerates THEN 'converged, overgenerating' ELSE outcome END AS result,
        CASE WHEN converged THEN errors END AS errors_to_convergence,
        CASE WHEN converged THEN revisions END AS revisions_to_convergence,
-       CASE WHEN converged THEN forms END AS forms_to_convergence,
+       -- Format 1 did not record when a learner with values settled.
+       CASE WHEN converged AND strategy IS NULL THEN coalesce(settled_at, forms)
+            WHEN converged THEN settled_at END AS forms_to_convergence,
        CASE WHEN converged THEN r_measure END AS r_at_convergence
 FROM runs AS r
 JOIN conditions AS c ON r.experiment_id = c.experiment_id AND r.learner = c.learner
@@ -40,6 +42,7 @@ CREATE VIEW log_measures AS
 SELECT experiment_id, learner, varied, language, run_index, status, shared_order,
        CAST(COLUMNS(['converged', 'cycled', 'inconsistent', 'failed', 'exhausted', 'overgenerates',
                      'reproduces_data', 'same_inventory', 'same_mapping', 'errors', 'r_measure',
+                         'accuracy', 'log_likelihood',
                      'errors_to_convergence', 'revisions_to_convergence', 'forms_to_convergence',
                      'r_at_convergence']) AS DOUBLE)
 FROM measurements;
