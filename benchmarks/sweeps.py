@@ -2,12 +2,9 @@
 
 from functools import partial
 from pathlib import Path
-from random import Random
 from typing import Any
 
-import parselmouth
 from parselmouth import Data
-from parselmouth.praat import call
 
 import olsim
 from benchmarks import praat
@@ -36,29 +33,6 @@ def compare(case: str, blank: Data, target: Data, rows: list[Any], folder: Path)
         report(f"sweep, {case}, {learner}, {logging}", forms, ours, theirs, goal)
 
 
-def random_grammar(folder: Path, constraints: int = 30, inputs: int = 100) -> Data:
-    """So many constraints, in such a tangle, that two runs hardly ever meet in one state."""
-    random, names = Random(1), [f"C{c}" for c in range(constraints)]
-    tableaux = [
-        {
-            "input": f"in{i}",
-            "candidates": {
-                f"out{x}": random.choices((0, 0, 1, 2), k=constraints) for x in range(10)
-            },
-        }
-        for i in range(inputs)
-    ]
-    path = folder / "random.OTGrammar"
-    olsim.export({"constraints": names, "tableaux": tableaux}, path, hierarchy=" ".join(names))
-    return parselmouth.read(str(path))
-
-
-def ranked_at_random(blank: Data) -> Data:
-    ranked = call(blank, "Copy", "target")
-    call(ranked, "Reset to random total ranking", 100, 1)
-    return ranked
-
-
 def main() -> None:
     with scratch() as folder:
         rows: list[Any] = [("cd", 500_000, True, 10), ("cd", 200_000, False, 2)]
@@ -68,11 +42,15 @@ def main() -> None:
         for seed in (1, 2, 3):
             praat.seed(seed)
             compare(
-                f"metrics {seed}", praat.metrics(), ranked_at_random(praat.metrics()), rows, folder
+                f"metrics {seed}",
+                praat.metrics(),
+                praat.ranked_at_random(praat.metrics()),
+                rows,
+                folder,
             )
         rows = [("cd", 300, True, None), ("cd", 300, False, None), ("bcd", 100, False, None)]
-        blank = random_grammar(folder)
-        compare("no shared states", blank, ranked_at_random(blank), rows, folder)
+        blank = praat.random_grammar(folder)
+        compare("no shared states", blank, praat.ranked_at_random(blank), rows, folder)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -14,6 +14,13 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     began = perf_counter()
     result = work()
     return result, perf_counter() - began
+
+
+def processor_timed(work: Callable[[], T]) -> tuple[T, float]:
+    """The time of all this process's threads, which other load on the machine hardly changes."""
+    began = process_time()
+    result = work()
+    return result, process_time() - began
 
 
 @contextmanager
