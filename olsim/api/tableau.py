@@ -6,8 +6,7 @@ from olsim.api.results import Strata
 from olsim.learners.error_driven import interpret
 from olsim.ot.bits import each
 from olsim.ot.con import Con
-from olsim.ot.data import Datum
-from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import Hierarchy, stratify
 from olsim.report import notebook, tables
 from olsim.scenario import Scenario
@@ -43,14 +42,12 @@ def tableau(
     `scenario` and `keys` are as for `run`.
     """
     universe = Scenario.load(scenario, keys).universe
-    con, inputs = universe.con, {tableau.input: tableau for tableau in universe.tableaux}
-    if not inputs:
-        raise OlsimError("this scenario has only ERCs, and no tableaux")
-    if (found := inputs.get(input) or inputs.get(input.strip("/"))) is None:
-        raise OlsimError(unknown("input", input, inputs))
-    ranked, winner = _hierarchy(hierarchy, con), None
+    con = universe.con
+    ranked = _hierarchy(hierarchy, con)
+    found = universe.gen.named(input)
+    winner = None
     if heard is not None:
-        winner = interpret(Datum.of(found, heard), ranked).winner
+        found, winner = interpret(universe.gen.hear(input, heard), ranked)
     optima = found.optima(ranked)
     rows = zip(found.candidates, found.violations.tolist(), strict=True)
     return Evaluation(

@@ -1,11 +1,13 @@
-"""What speakers and learners know in advance: Con, and the candidates of every input."""
+"""What speakers and learners know in advance: Con and Gen."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
 
 from olsim.ot.bits import each
 from olsim.ot.con import Con
+from olsim.ot.gen import Gen, Listed
 from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.systems.segments.system import SegmentSystem
 from olsim.ot.systems.system import System
 from olsim.ot.tableau import Tableau
 
@@ -13,32 +15,37 @@ Winners = tuple[int, ...]
 """A whole mapping: for each tableau of a universe, the set of candidates that win."""
 
 
-@dataclass(frozen=True, eq=False)
 class Universe:
-    con: Con
-    tableaux: tuple[Tableau, ...] = ()
-    """The rich base, heard or not. Bare ERCs have no place in it."""
-    system: System | None = None
+    def __init__(self, con: Con, gen: Gen | Iterable[Tableau] = ()) -> None:
+        self.con = con
+        self.gen = gen if isinstance(gen, Gen) else Listed(gen)
+        self.system = gen if isinstance(gen, System) else None
+        """Gen, if it is a feature system."""
+        self.segments = gen if isinstance(gen, SegmentSystem) else None
+        """Gen, if it is a system over segments."""
+
+    @cached_property
+    def tableaux(self) -> tuple[Tableau, ...]:
+        """The rich base, or the part that stands for it. Empty if there is none to list.
+
+        They are made on first use. A datum's tableau need not be among them.
+        """
+        return self.gen.base()
 
     def winners(self, hierarchy: Hierarchy, *, pooled: bool = False) -> Winners:
         return tuple([tableau.best(hierarchy, pooled) for tableau in self.tableaux])
 
     def inventory(self, winners: Winners) -> frozenset[str]:
-        """The overt forms that some input maps to."""
+        """The overt forms that some input maps to, of those that restrictiveness is measured on."""
         forms = []
         for tableau, best in zip(self.tableaux, winners, strict=True):
-            if best & best - 1:
+            if best.bit_count() > 1:
                 forms += [tableau.overt[candidate] for candidate in each(best)]
             else:
                 forms.append(tableau.overt[best.bit_length() - 1])
-        return frozenset(forms)
+        return self.measured(forms)
 
-    @cached_property
-    def own_inputs(self) -> dict[str, Tableau]:
-        """For phonotactic learning: each form that is a candidate of an input spelled like it."""
-        found = {}
-        for tableau in self.tableaux:
-            for form in tableau.parses:
-                if form.strip("/[]|") == tableau.input.strip("/[]|"):
-                    found[form] = tableau
-        return found
+    def measured(self, forms: Iterable[str]) -> frozenset[str]:
+        """Those of these forms on which restrictiveness is measured."""
+        counted = self.gen.counted
+        return frozenset(forms) if counted is None else counted.intersection(forms)

@@ -20,6 +20,7 @@ from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_sett
 from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.languages import Languages
 from olsim.scenario.section import Natural, Positive, Probability, Section
+from olsim.scenario.segments import WORD_KEYS, charted
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
 from olsim.scenario.system import tabulate
 from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
@@ -33,7 +34,7 @@ DEFAULT_TOLERANCE = 0.1
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 
 _HEARD_KEYS = ("ercs", "overt", "words")
-_DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages")
+_DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages", "test")
 _COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
 KEYS = (
     *("title", "about", "notes", "learners", "expect", "sweep", *NAMING_KEYS),
@@ -73,7 +74,8 @@ class Scenario:
                 f"{files[0]}: a scenario's files are read once, when it is loaded, so this "
                 "cannot be varied; run each file on its own"
             )
-        universe = self.universe if changed.isdisjoint(UNIVERSE_KEYS) else None
+        shaping = (*UNIVERSE_KEYS, *WORD_KEYS) if self.universe.segments else UNIVERSE_KEYS
+        universe = self.universe if changed.isdisjoint(shaping) else None
         top = self.top
         if changed.intersection(LISTING_KEYS):
             top = replace(top, table=spelled_out(top.table))
@@ -88,6 +90,8 @@ class Scenario:
         document = spelled_out(self.top.table)
         if self.universe.system:
             document["system"] = tabulate(document["system"], self.universe.system)
+        if self.universe.segments:
+            document["system"] = charted(document["system"], self.universe.segments)
         return document
 
     @property
@@ -101,7 +105,11 @@ class Scenario:
     @property
     def notes(self) -> list[str]:
         """What was assumed in reading the data."""
-        return [*self.top.strings("notes"), *lookalikes(listed_words(self.top))]
+        notes = [*self.top.strings("notes"), *lookalikes(listed_words(self.top))]
+        segments = self.universe.segments
+        if segments and segments.stand_in.forms:
+            notes.append(f"Restrictiveness is measured on {segments.stand_in.forms}.")
+        return notes
 
     @property
     def learners(self) -> list[str]:

@@ -11,6 +11,7 @@ from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.ranking.rcd import minimal_conflict
 from olsim.ot.readings import comparisons
 from olsim.ot.universe import Universe, Winners
+from olsim.scenario.held_out import Item
 
 Order = Literal["listed", "shuffled", "reshuffled", "sampled", "permuted"]
 """In `permuted`, run number `i` repeats the `i`th permutation of the list."""
@@ -48,6 +49,8 @@ class Community:
     slips: tuple[tuple[int, ...], ...]
     """For each datum that is meant, those that noise may put in its place."""
     target: Winners | None
+    test: tuple[Item, ...] = ()
+    """What is scored and never heard."""
 
     @property
     def meant(self) -> tuple[Datum, ...]:
@@ -109,10 +112,11 @@ class Community:
 
     @cached_property
     def inventory(self) -> frozenset[str]:
-        """The target's overt forms or, with no target, those of the data."""
+        """The target's overt forms or, with no target, those of the data and the test's answers."""
         if self.target:
             return self.universe.inventory(self.target)
-        return frozenset(datum.output for datum in self.meant if datum.output is not None)
+        data = [*self.meant, *(answer for item in self.test for answer in item.answers)]
+        return self.universe.measured(datum.output for datum in data if datum.output is not None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ from olsim.ot.systems.segments.constraints import (
     ANY,
     EDGE,
     Align,
+    Automaton,
     Ban,
     Constraint,
     Dep,
@@ -23,6 +24,7 @@ from olsim.ot.systems.segments.constraints import (
 )
 from olsim.ot.systems.segments.forms import ANYWHERE, CODA, NUCLEUS, ONSET, Slot
 from olsim.ot.systems.segments.inventory import items
+from olsim.ot.systems.segments.operations import ExactlyOne
 from olsim.scenario.section import Section
 
 WORD_EDGE = "#"
@@ -94,7 +96,7 @@ class Vocabulary:
 
     def sequence(self, bundles: str | Sequence[str]) -> tuple[Match | None, ...]:
         texts = [text.strip() for text in ([bundles] if isinstance(bundles, str) else bundles)]
-        if texts in ([], [WORD_EDGE]):
+        if not bundles or texts == [WORD_EDGE]:
             raise OlsimError("there is nothing to ban")
         if WORD_EDGE in texts[1:-1]:
             raise OlsimError(f"{WORD_EDGE} is an edge of the word, so it comes first or last")
@@ -108,6 +110,15 @@ def read_con(entries: Mapping[str, Section]) -> Con:
         if entry.get("faithfulness", bool, any(kind in entry for kind in _FAITHFULNESS))
     ]
     return Con.of(entries, faithful)
+
+
+def read_conditions(gen: Section, vocabulary: Vocabulary) -> tuple[Automaton, ...]:
+    with gen.at("one"):
+        one = [ExactlyOne(vocabulary.match(bundle)) for bundle in gen.strings("one")]
+    with gen.at("never"):
+        banned = gen.get("never", list[str | list[str]], [])
+        never = [Ban((vocabulary.sequence(sequence),)) for sequence in banned]
+    return (*one, *never)
 
 
 def read_constraint(entry: Section, vocabulary: Vocabulary) -> Constraint:

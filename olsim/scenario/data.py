@@ -71,14 +71,14 @@ def spelled_out(table: Mapping[str, Any]) -> dict[str, Any]:
         "constraints": list(con.names),
         "faithfulness": con.named(con.faithfulness),
         "ercs": {bare.label: con.cells(bare.erc) for bare in dataset.ercs},
-        "tableaux": list(map(_entry, dataset.tableaux, dataset.observed)),
+        "tableaux": list(map(tableau_entry, dataset.tableaux, dataset.observed)),
     }
     added = document.get("fixed", [])
     fixed = [[con.named(erc.w), con.named(erc.l)] for erc in con.fixed]
     return listing | document | {"fixed": fixed + ([added] if isinstance(added, str) else added)}
 
 
-def _entry(tableau: Tableau, observed: dict[str, float]) -> dict[str, Any]:
+def tableau_entry(tableau: Tableau, observed: dict[str, float]) -> dict[str, Any]:
     entry = {
         "input": tableau.input,
         "candidates": dict(zip(tableau.candidates, tableau.violations.tolist(), strict=True)),

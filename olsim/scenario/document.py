@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from olsim import bundled
+from olsim.formats.input_lists import read_input_list
 from olsim.formats.read import read_dataset, read_languages
 from olsim.formats.text import decoding, read_text
 from olsim.formats.word_tables import read_word_table
 from olsim.ot.errors import OlsimError, unknown
 from olsim.scenario.data import settings_of
 from olsim.scenario.section import Section
+from olsim.scenario.word_files import IPA, names_word_file, overt_in, with_chart, with_tests
 
 Document = dict[str, Any]
 
@@ -68,6 +70,10 @@ def override(top: Section, overrides: Mapping[str, Any]) -> Section:
 
 def reads_a_file(key: str, value: object) -> bool:
     """Whether a setting bears on the files that are read into a document."""
+    if key == "overt":
+        return names_word_file(value)
+    if key == "system.segments":
+        return value != IPA and not isinstance(value, Mapping)
     return key in _READING_KEYS or (key in _FILE_KEYS and isinstance(value, str | PathLike))
 
 
@@ -127,12 +133,21 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
     def names_file(key: str) -> bool:
         return isinstance(document.get(key), str | PathLike)
 
+    chart_folder = folder
     if names_file("system"):
         with top.at("system"):
             named = document["system"]
             beside = folder / named
-            lender = _read_toml(beside if beside.is_file() else _locate(named), str(named))
-        document["system"] = lender.get("system", dict[str, Any])
+            found = beside if beside.is_file() else _locate(named)
+        chart_folder = found.parent
+        document["system"] = _read_toml(found, str(named)).get("system", dict[str, Any])
+    if isinstance(document.get("system"), Mapping):
+        with replace(top, table=document).section("system").at("segments"):
+            document["system"] = with_chart(document["system"], chart_folder, notes)
+    if names_word_file(document.get("overt")) and (file := path("overt")):
+        document["overt"] = overt_in(file, document.pop("sheet", None), notes)
+    if names_file("inputs") and (file := path("inputs")):
+        document["inputs"] = read_input_list(file, outputs=False, notes=notes)
     if names_file("languages") and (file := path("languages")):
         document["languages"] = read_languages(file)
     if names_file("words") and (file := path("words")):
@@ -153,6 +168,8 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
         if "initial" in document:
             settings.pop("values", None)
         document = settings | document | {"data": dataset}
+    if names_file("test") and (file := path("test")):
+        document = with_tests(document, file, notes)
     for key in ("sheet", "apriori", "distribution"):
         if key in document:
             raise top.error("this goes with a data file only", key)

@@ -1,5 +1,6 @@
 """The languages that a scenario's speakers can have, and the data that each gives."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from olsim.ot.readings import BareErc
 from olsim.ot.systems.system import System, shape_of
 from olsim.ot.universe import Universe, Winners
 from olsim.scenario.section import Section
+from olsim.scenario.segments import overt_forms
 from olsim.scenario.universe import Weighted, read_ercs, read_observed
 from olsim.scenario.words import listed_words, read_words
 
@@ -26,13 +28,14 @@ class Corpus(NamedTuple):
 
 class Languages:
     def __init__(self, top: Section, universe: Universe) -> None:
-        self.top, self.universe = top, universe
+        self.top = top
+        self.universe = universe
         self._corpora: dict[object, Corpus] = {}
 
     @cached_property
     def typology(self) -> list[Language]:
         if not self.universe.tableaux:
-            raise self.top.error("a typology needs tableaux or a system, and bare ERCs have none")
+            raise self.top.error(self.universe.gen.unlisted)
         return typology(self.universe)
 
     def names(self) -> list[str]:
@@ -45,7 +48,8 @@ class Languages:
         """The data for the target or language that `owner` names, or else the listed data."""
         if "target" in owner and "language" in owner:
             raise owner.error("give either 'target' or 'language', not both", "language")
-        target, language = owner.get("target", str, None), owner.get("language", str | int, None)
+        target = owner.get("target", str, None)
+        language = owner.get("language", str | int, None)
         if says is None and (lexical or "words" in self.top):
             says = "words"
         elif says is None and "overt" in self.top and (target, language) != (None, None):
@@ -70,21 +74,22 @@ class Languages:
         top = self.top
         data = read_ercs(top, self.universe.con) + read_observed(top, self.universe)
         with top.at("overt"):
-            data += [(self.own_input(form), 1.0) for form in dict.fromkeys(top.strings("overt"))]
+            data += self._own_inputs(overt_forms(top))
         if "words" in top:
             given = listed_words(top)
             with top.at("words"):
                 data += [(self.spoken(word), 1.0) for word in read_words(given, self._system)]
         return data
 
-    def own_input(self, form: str) -> Datum:
-        """A bare overt form, taken as its own input."""
-        known = self.universe.own_inputs
-        if form not in known:
-            raise OlsimError(
-                f"no input is spelled like this output: {unknown('form', form, known)}"
-            )
-        return Datum.of(known[form], form, form)
+    def _own_inputs(self, forms: Mapping[str, float]) -> Weighted:
+        """Bare overt forms, each taken as its own input. Two spellings of one are one."""
+        data: dict[str, Datum] = {}
+        counts: dict[str, float] = {}
+        for form, count in forms.items():
+            datum = self.universe.gen.own_input(form)
+            data.setdefault(datum.label, datum)
+            counts[datum.label] = counts.get(datum.label, 0) + count
+        return [(data[label], count) for label, count in counts.items()]
 
     def spoken(self, word: Word) -> Datum:
         identity = self._system.mapping(shape_of(word.morphemes), word.output, word.output)
@@ -106,16 +111,18 @@ class Languages:
             raise OlsimError(unknown("language", name, names))
         if "languages" not in self.top:
             return self._of_winners(self.typology[int(name) - 1].winners, says)
-        tableaux = {tableau.input: tableau for tableau in self.universe.tableaux}
-        data = []
-        for input, form in self.top.section("languages").get(name, dict[str, str]).items():
-            if input not in tableaux:
-                raise OlsimError(f"language {name}: {unknown('input', input, tableaux)}")
-            data.append((Datum.of(tableaux[input], form), 1.0))
+        mapping = self.top.section("languages").get(name, dict[str, str])
+        try:
+            data = [(self.universe.gen.hear(input, form), 1.0) for input, form in mapping.items()]
+        except OlsimError as error:
+            raise OlsimError(f"language {name}: {error}") from None
         return Corpus(self._recast(data, says))
 
     def _of_ranking(self, ranking: Hierarchy, says: Says | None) -> Corpus:
-        con, winners = self.universe.con, self.universe.winners(ranking)
+        con = self.universe.con
+        if "system" in self.top and not self.universe.tableaux:
+            raise OlsimError(self.universe.gen.unlisted)
+        winners = self.universe.winners(ranking)
         for erc in con.fixed:
             if not erc.holds(ranking):
                 raise OlsimError(f"it must respect the fixed ranking {con.show_erc(erc)}")
@@ -152,7 +159,7 @@ class Languages:
             if datum.output is None:
                 raise OlsimError("bare ERCs have no outputs to take as inputs")
             forms[datum.output] = forms.get(datum.output, 0) + frequency
-        return [(self.own_input(form), frequency) for form, frequency in forms.items()]
+        return self._own_inputs(forms)
 
 
 def _oriented(datum: Datum, ranking: Hierarchy) -> Datum:

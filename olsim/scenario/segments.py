@@ -11,19 +11,19 @@ from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.ot.gen import Candidates
 from olsim.ot.systems.segments.base import Base, all_strings, count_strings, default_length
-from olsim.ot.systems.segments.constraints import Align, Automaton, Ban
+from olsim.ot.systems.segments.constraints import Align
 from olsim.ot.systems.segments.forms import AFFIX, PREFIX, ROOT, SUFFIX
 from olsim.ot.systems.segments.inventory import SIGNS, Inventory, amended, items
 from olsim.ot.systems.segments.ipa import ipa_inventory
-from olsim.ot.systems.segments.operations import ExactlyOne, Operations, Syllables
+from olsim.ot.systems.segments.operations import Operations, Syllables
 from olsim.ot.systems.segments.search import MAX_INPUT_LENGTH
 from olsim.ot.systems.segments.symbols import typed
 from olsim.ot.systems.segments.system import ROOT_SIGN, SegmentSystem
-from olsim.scenario.constraints import Vocabulary, read_con, read_constraint
+from olsim.scenario.constraints import Vocabulary, read_con, read_conditions, read_constraint
 from olsim.scenario.held_out import listed_tests
-from olsim.scenario.section import Count, Section
+from olsim.scenario.section import Amount, Count, Section
+from olsim.scenario.word_files import IPA
 
-IPA = "ipa"
 WORD_KEYS = ("overt", "inputs", "test", "paradigm", "languages")
 """The keys of a scenario whose words a system over segments depends on."""
 
@@ -35,6 +35,12 @@ _CATEGORIES = {
 }
 _SYLLABLE = re.compile(r"(?P<onset>(?:\(C\))*|C\*)V(?P<coda>(?:\(C\))*|C\*)")
 _Length = Annotated[int, msgspec.Meta(ge=1, le=MAX_INPUT_LENGTH)]
+
+
+def overt_forms(top: Section) -> dict[str, float]:
+    """The forms that are heard with no input, and their counts."""
+    given = top.get("overt", str | list[str] | dict[str, Amount], [])
+    return given if isinstance(given, dict) else dict.fromkeys(top.strings("overt"), 1.0)
 
 
 def read_segments(top: Section) -> tuple[Con, SegmentSystem]:
@@ -137,9 +143,7 @@ def _words(top: Section) -> Iterator[str]:
     if "paradigm" in top:
         with top.at("paradigm"):
             yield from read_paradigm(top.table["paradigm"]).words()
-    overt = top.get("overt", str | list[str] | dict[str, float], [])
-    texts = [overt] if isinstance(overt, str) else list(overt)
-    texts += top.strings("inputs")
+    texts = [*overt_forms(top), *top.strings("inputs")]
     for mapping in top.get("languages", dict[str, dict[str, str]], {}).values():
         texts += [*mapping, *mapping.values()]
     if "paradigm" not in top:
@@ -164,15 +168,6 @@ def _operations(gen: Section, inventory: Inventory, vocabulary: Vocabulary) -> O
         gen.get("most_inserted", Count, None),
         read_conditions(gen, vocabulary),
     )
-
-
-def read_conditions(gen: Section, vocabulary: Vocabulary) -> tuple[Automaton, ...]:
-    with gen.at("one"):
-        one = [ExactlyOne(vocabulary.match(bundle)) for bundle in gen.strings("one")]
-    with gen.at("never"):
-        banned = gen.get("never", list[str | list[str]], [])
-        never = [Ban((vocabulary.sequence(sequence),)) for sequence in banned]
-    return (*one, *never)
 
 
 def _syllables(gen: Section, inventory: Inventory) -> Syllables | None:

@@ -1,16 +1,19 @@
 """The [[speakers]] of a scenario."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.readings import BareErc
+from olsim.ot.systems.segments.symbols import EMPTY
 from olsim.ot.systems.system import shape_of, word
 from olsim.ot.universe import Winners
 from olsim.scenario.condition import Community, Speaker
-from olsim.scenario.languages import Languages, Says
+from olsim.scenario.held_out import read_items
+from olsim.scenario.languages import Corpus, Languages, Says
 from olsim.scenario.section import Amount, Positive, Probability, Section
 
 SPEAKER_KEYS = ("forms", "frequencies", "opening", "rate", "onset", "noise", "says")
@@ -29,12 +32,16 @@ def read_community(top: Section, languages: Languages, *, lexical: bool) -> Comm
     openings: list[Section] = []
     known: list[Datum] = []
     targets: set[Winners | None] = set()
-    for entry in top.sections("speakers") or [top]:
-        if entry is not top:
-            entry.only("name", "target", "language", *SPEAKER_KEYS)
+    entries = [
+        s.only("name", "target", "language", *SPEAKER_KEYS) for s in top.sections("speakers")
+    ]
+    corpora = [_corpus(entry, top, languages, lexical=lexical) for entry in entries or [top]]
+    test = read_items(top, languages.universe, (d for corpus in corpora for d, _ in corpus.data))
+    held_out = {item.input for item in test}
+    for entry, corpus in zip(entries or [top], corpora, strict=True):
 
         def owner(*keys: str, entry: Section = entry) -> Section:
-            return entry if any(key in entry for key in keys) else top
+            return _owner(entry, top, *keys)
 
         def get(key: str, kind: Any, default: object) -> Any:
             return owner(key).get(key, kind, default)
@@ -42,16 +49,18 @@ def read_community(top: Section, languages: Languages, *, lexical: bool) -> Comm
         name = entry.get("name", str, f"speaker {len(speakers) + 1}")
         if any(speaker.name == name for speaker in speakers):
             raise entry.error(f"two speakers are named '{name}'", "name")
-        says = get("says", Says, None)
-        corpus = languages.corpus(owner("target", "language"), says, lexical=lexical)
         targets.add(corpus.target)
-        weights, index = dict(corpus.data), _Index([datum for datum, _ in corpus.data])
+        weights = dict(corpus.data)
+        index = _Index(list(weights))
         with owner("forms").at("forms"):
             forms = index.find(get("forms", list[str], [])) or list(weights)
         with owner("frequencies").at("frequencies"):
             given = get("frequencies", list[Amount] | dict[str, Amount], {})
             frequencies = _frequencies(given, forms, weights, index)
         said = [(datum, f) for datum, f in zip(forms, frequencies, strict=True) if f]
+        if said and all(datum.input in held_out for datum, _ in said):
+            raise top.error("it holds out all the data, so there is nothing to hear", "test")
+        said = [(datum, f) for datum, f in said if datum.input not in held_out]
         if not said:
             raise entry.error(
                 "there are no data to hear: mark each tableau's winner, or give ERCs, "
@@ -72,10 +81,10 @@ def read_community(top: Section, languages: Languages, *, lexical: bool) -> Comm
 
     meant = list(data.values())
     noisy = {form for speaker in speakers if speaker.noise for form in speaker.forms}
-    slips = tuple(
-        tuple(map(number, _slips(datum, languages))) or (i,) if i in noisy else (i,)
-        for i, datum in enumerate(meant)
-    )
+    slips = []
+    for i, datum in enumerate(meant):
+        possible = _slips(datum, languages) if i in noisy else ()
+        slips.append(tuple(number(s) for s in possible if s.input not in held_out) or (i,))
     for i, section in enumerate(openings):
         if names := section.get("opening", list[str], []):
             # An opening may hold any speaker's forms, and slips too, to replay a noisy history.
@@ -84,9 +93,23 @@ def read_community(top: Section, languages: Languages, *, lexical: bool) -> Comm
                 slipped = [slip for datum in meant for slip in _slips(datum, languages)]
                 index.names = {slip.label: [slip] for slip in slipped} | index.names
             with section.at("opening"):
-                speakers[i] = replace(speakers[i], opening=tuple(map(number, index.find(names))))
+                opening = index.find(names)
+                if tested := [datum.label for datum in opening if datum.input in held_out]:
+                    raise OlsimError(f"{tested[0]} is under 'test', so it is never heard")
+                speakers[i] = replace(speakers[i], opening=tuple(map(number, opening)))
     target = targets.pop() if len(targets) == 1 else None
-    return Community(languages.universe, tuple(speakers), tuple(data.values()), slips, target)
+    heard = tuple(data.values())
+    return Community(languages.universe, tuple(speakers), heard, tuple(slips), target, test)
+
+
+def _owner(entry: Section, top: Section, *keys: str) -> Section:
+    """A speaker's own table if it has one of these keys, or else the scenario's."""
+    return entry if any(key in entry for key in keys) else top
+
+
+def _corpus(entry: Section, top: Section, languages: Languages, *, lexical: bool) -> Corpus:
+    says = _owner(entry, top, "says").get("says", Says, None)
+    return languages.corpus(_owner(entry, top, "target", "language"), says, lexical=lexical)
 
 
 class _Index:
@@ -146,5 +169,6 @@ def _slips(datum: Datum, languages: Languages) -> Iterator[Datum]:
             continue
         if datum.label != datum.output:
             yield Datum.of(reading.tableau, form)
-        elif form in languages.universe.own_inputs:
-            yield languages.own_input(form)
+        elif form != EMPTY:
+            with suppress(OlsimError):  # listed tableaux need not have every form as an input
+                yield languages.universe.gen.own_input(form)

@@ -1,59 +1,64 @@
-"""The [system] table of a scenario."""
+"""A [system] of features: morphemes are strings of units, and Gen changes their values."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError, TooLargeError, unknown
-from olsim.ot.systems.features import Features, Units
+from olsim.ot.gen import Candidates
+from olsim.ot.systems.features import MAX_FEATURES, Features, Shape, Units
+from olsim.ot.systems.functions import Function, Scored, Tabulated, key
+from olsim.ot.systems.segments.constraints import Constraint, Dep, Max
+from olsim.ot.systems.segments.search import MAX_INPUT_LENGTH
 from olsim.ot.systems.spelling import Category, Spelling
-from olsim.ot.systems.system import MAX_FEATURES_IN_A_WORD, Gen, System
-from olsim.ot.systems.templates import (
-    Agree,
-    Align,
-    Ban,
-    Ident,
-    Position,
-    Scored,
-    Shape,
-    Tabulated,
-    Template,
-    key,
-)
+from olsim.ot.systems.system import System
+from olsim.scenario.constraints import Vocabulary, read_con, read_conditions, read_constraint
 from olsim.scenario.section import Count, Section
-
-_KINDS = ("ban", "agree", "align", "ident", "function", "marks")
 
 Unit = dict[str, bool | str]
 """As a user's function sees it: each feature's value, and the morpheme's "category"."""
 
+_KEYS = ("features", "morphemes", "words", "gen", "symbols", "separator", "candidates")
+_NEEDS_SEGMENTS = 'this needs a system over segments; add segments = "ipa", or name a chart'
 
-def read_system(section: Section) -> tuple[Con, System]:
-    section.only("features", "morphemes", "words", "gen", "symbols", "separator", "constraints")
-    features = Features(tuple(section.get("features", list[str])))
-    if not features.names or len(set(features.names)) < len(features):
-        raise section.error("list one or more features, each once", "features")
-    if len(features) > MAX_FEATURES_IN_A_WORD:
-        raise TooLargeError(f"{len(features)} features; the limit is {MAX_FEATURES_IN_A_WORD}")
+
+def read_system(top: Section) -> tuple[Con, System]:
+    section = top.section("system").only(*_KEYS, "constraints", "segments")
+    features = _features(section)
     spelling = _spelling(section, features)
-    words = section.get("words", list[list[str]], [list(spelling.categories)])
-    for category in (category for word in words for category in word):
-        if category not in spelling.categories:
-            raise section.error(
-                unknown("class of morphemes", category, spelling.categories), "words"
-            )
-    if not words or not all(words):
-        raise section.error("give each kind of word as a list of classes of morphemes", "words")
-
+    words = _words(section, spelling)
+    vocabulary = Vocabulary(
+        features.names,
+        [features.values(unit) for unit in range(1 << len(features))],
+        features.natural_class,
+        {name: frozenset([name]) for name in spelling.categories},
+    )
     declared = section.section("constraints")
     entries = {name: declared.section(name) for name in declared.table}
-    faithful = [n for n, e in entries.items() if e.get("faithfulness", bool, "ident" in e)]
-    templates = [_template(entry, spelling) for entry in entries.values()]
+    constraints = [_constraint(entry, vocabulary, features) for entry in entries.values()]
+    gen = section.section("gen")
+    for operation in ("change", "delete", "insert", "syllables"):
+        if operation in gen:
+            raise gen.error(_NEEDS_SEGMENTS, operation)
+    with gen.only("one", "never", "keep").at("keep"):
+        keep = sum(set(map(features.bit, gen.strings("keep"))))
     with section.at():
-        con = Con.of(entries, faithful)
-        system = System(spelling, words, _gen(section.section("gen"), features), templates)
-        if not system.inputs:
+        con = read_con(entries)
+        system = System(
+            spelling,
+            words,
+            constraints,
+            keep=keep,
+            conditions=read_conditions(gen, vocabulary),
+            candidates=section.get("candidates", Candidates, None),
+        )
+        if system.listable and not any(system.rich_base()):
             raise OlsimError("no output meets Gen's conditions")
+    if "inputs" in top:
+        with top.at("inputs"):
+            system.inputs = list(dict.fromkeys(map(system.read_input, top.strings("inputs"))))
     return con, system
 
 
@@ -62,13 +67,43 @@ def tabulate(table: dict[str, Any], system: System) -> dict[str, Any]:
     constraints = dict(table["constraints"])
     for c, (name, entry) in enumerate(constraints.items()):
         if "function" in entry:
-            marks = {key(*i): system.tableau(*i).violations[:, c].tolist() for i in system.inputs}
+            marks = {
+                key(*input): system.tableau(*input).violations[:, c].tolist()
+                for input in system.rich_base()
+            }
             constraints[name] = {"marks": marks, "faithfulness": entry.get("faithfulness", False)}
     return table | {"constraints": constraints}
 
 
+def _features(section: Section) -> Features:
+    features = Features(tuple(section.get("features", list[str])))
+    if not features.names or len(set(features.names)) < len(features):
+        raise section.error("list one or more features, each once", "features")
+    if len(features) > MAX_FEATURES:
+        raise TooLargeError(
+            f"{len(features)} features; the limit is {MAX_FEATURES}, "
+            "past which the segments that exist must be given as system.segments"
+        )
+    return features
+
+
+def _words(section: Section, spelling: Spelling) -> list[list[str]]:
+    words: list[list[str]] = section.get("words", list[list[str]], [list(spelling.categories)])
+    for category in (category for word in words for category in word):
+        if category not in spelling.categories:
+            problem = unknown("class of morphemes", category, spelling.categories)
+            raise section.error(problem, "words")
+    if not words or not all(words):
+        raise section.error("give each kind of word as a list of classes of morphemes", "words")
+    longest = max(sum(max(spelling.categories[c].lengths) for c in word) for word in words)
+    if longest > MAX_INPUT_LENGTH:
+        raise TooLargeError(f"a word of {longest:,} units; the limit is {MAX_INPUT_LENGTH}")
+    return words
+
+
 def _spelling(section: Section, features: Features) -> Spelling:
-    classes, symbols = section.section("morphemes"), section.section("symbols")
+    classes = section.section("morphemes")
+    symbols = section.section("symbols")
     if not classes.table:
         raise section.error("'morphemes' is missing; give each class and its length, as root = 1")
     spelled: dict[int, str] = {}
@@ -84,65 +119,36 @@ def _spelling(section: Section, features: Features) -> Spelling:
 
 def _category(classes: Section, name: str) -> Category:
     def lengths(section: Section, key: str) -> tuple[int, ...]:
-        given = section.get(key, Count | list[Count], 1)
+        given = section.get(key, Count | Annotated[list[Count], Meta(min_length=1)], 1)
         return tuple(dict.fromkeys(given)) if isinstance(given, list) else (given,)
 
     if not isinstance(classes.table[name], dict):
         return Category(lengths(classes, name))
     entry = classes.section(name).only("length", "letters", "before", "after")
-    around = entry.get("before", str, ""), entry.get("after", str, "")
-    return Category(lengths(entry, "length"), entry.get("letters", str, "") or "C", *around)
+    return Category(
+        lengths(entry, "length"),
+        letters=entry.get("letters", str, "") or "C",
+        before=entry.get("before", str, ""),
+        after=entry.get("after", str, ""),
+    )
 
 
-def _gen(section: Section, features: Features) -> Gen:
-    section.only("one", "never", "keep")
-    with section.at("one"):
-        one = tuple(map(features.bundle, section.strings("one")))
-    with section.at("never"):
-        banned = section.get("never", list[str | list[str]], [])
-        never = tuple(_ban(sequence, features, Position()) for sequence in banned)
-    with section.at("keep"):
-        keep = sum(set(map(features.bit, section.strings("keep"))))
-    return Gen(one, never, keep)
-
-
-def _ban(sequence: str | list[str], features: Features, position: Position) -> Ban:
-    if not sequence:
-        raise OlsimError("there is nothing to ban")
-    bundles = [sequence] if isinstance(sequence, str) else sequence
-    return Ban(tuple(map(features.bundle, bundles)), position)
-
-
-def _template(entry: Section, spelling: Spelling) -> Template:
-    entry.only(*_KINDS, "edge", "in", "at", "on", "faithfulness")
-    kinds, features = [kind for kind in _KINDS if kind in entry], spelling.features
-    if len(kinds) != 1:
-        raise entry.error("give exactly one of: ban, agree, align, ident")
-    (kind,) = kinds
-    category = entry.get("in", str, None)
-    if category is not None and category not in spelling.categories:
-        raise entry.error(unknown("class of morphemes", category, spelling.categories), "in")
-    if (misplaced := "at" if kind == "align" else "edge") in entry:
-        raise entry.error("'align' takes an 'edge'; the other templates take 'at'", misplaced)
-    with entry.at("on"):
-        on = features.bundle(entry.get("on", str, ""))
-    position = Position(category, entry.get("at", Literal["initial", "final"], None), on)
-    with entry.at(kind):
-        match kind:
-            case "ban":
-                return _ban(entry.get(kind, str | list[str]), features, position)
-            case "agree":
-                return Agree(features.bit(entry.get(kind, str)), position)
-            case "ident":
-                return Ident(features.bit(entry.get(kind, str)), position)
-            case "align":
-                left = entry.get("edge", Literal["left", "right"]) == "left"
-                return Align(features.bundle(entry.get(kind, str)), left, position)
-            case "marks":
-                return Tabulated(entry.get(kind, dict[str, list[int]]))
-        if not callable(function := entry.table[kind]):
-            raise OlsimError("this must be a Python function of an input and an output")
+def _constraint(
+    entry: Section, vocabulary: Vocabulary, features: Features
+) -> Constraint | Function:
+    if "marks" in entry:
+        return Tabulated(entry.only("marks", "faithfulness").get("marks", dict[str, list[int]]))
+    if "function" in entry:
+        function = entry.only("function", "faithfulness").table["function"]
+        if not callable(function):
+            raise entry.error(
+                "this must be a Python function of an input and an output", "function"
+            )
         return _scored(function, features)
+    constraint = read_constraint(entry, vocabulary)
+    if isinstance(constraint, Max | Dep):
+        raise entry.error(_NEEDS_SEGMENTS)
+    return constraint
 
 
 def _scored(function: Callable[[list[Unit], list[Unit]], int], features: Features) -> Scored:

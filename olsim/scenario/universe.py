@@ -8,14 +8,19 @@ import numpy as np
 from olsim.ot.con import Con
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
+from olsim.ot.gen import Gen, Listed
 from olsim.ot.systems.metrical import metrical_universe
 from olsim.ot.tableau import MAX_VIOLATIONS, Tableau, slashed
 from olsim.ot.universe import Universe
 from olsim.scenario.data import dataset_in
 from olsim.scenario.section import Amount, Section
+from olsim.scenario.segments import read_segments
 from olsim.scenario.system import read_system
 
-UNIVERSE_KEYS = ("constraints", "system", "generator", "faithfulness", "fixed", "tableaux", "data")
+UNIVERSE_KEYS = (
+    *("constraints", "tableaux", "data", "system", "inputs", "generator"),
+    *("faithfulness", "fixed"),
+)
 
 Weighted = list[tuple[Datum, float]]
 
@@ -24,21 +29,26 @@ def read_universe(top: Section) -> Universe:
     given = [key for key in ("constraints", "system", "data", "generator") if key in top]
     if len(given) != 1:
         raise top.error("give exactly one of: constraints, system, data, generator")
+    if "tableaux" in top and given != ["constraints"]:
+        raise top.error(f"a {given[0]} makes its own tableaux", "tableaux")
+    if "inputs" in top and given != ["system"]:
+        raise top.error("this goes with a [system]; listed tableaux have their own", "inputs")
+    con, gen = _con_and_gen(top)
+    return Universe(_fixed(top, _faithfulness(top, con)), gen)
+
+
+def _con_and_gen(top: Section) -> tuple[Con, Gen]:
     if dataset := dataset_in(top):
-        universe = Universe(dataset.con, dataset.tableaux)
-    elif "constraints" in top:
+        return dataset.con, Listed(dataset.tableaux)
+    if "constraints" in top:
         with top.at("constraints"):
             con = Con.of(top.get("constraints", list[str]))
-        universe = Universe(con, _tableaux(top, con))
-    elif "tableaux" in top:
-        raise top.error(f"a {given[0]} makes its own tableaux", "tableaux")
-    elif "system" in top:
-        con, system = read_system(top.section("system"))
-        universe = Universe(con, system.tableaux, system)
-    else:
-        top.get("generator", Literal["metrical"])
-        universe = metrical_universe()
-    return replace(universe, con=_fixed(top, _faithfulness(top, universe.con)))
+        return con, Listed(_tableaux(top, con))
+    if "system" in top:
+        return read_segments(top) if "segments" in top.section("system") else read_system(top)
+    top.get("generator", Literal["metrical"])
+    metrical = metrical_universe()
+    return metrical.con, metrical.gen
 
 
 def read_ercs(top: Section, con: Con) -> Weighted:

@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, product
+from itertools import chain
 from unicodedata import normalize
 
 from msgspec import Struct
 
 from olsim.ot.data import Morpheme, Word
 from olsim.ot.errors import OlsimError
-from olsim.ot.systems.features import Units
+from olsim.ot.systems.features import Shape, Units
 from olsim.ot.systems.system import System, word
-from olsim.ot.systems.templates import Shape
 from olsim.scenario.section import Section
 
-_MORPHEME_BOUNDARY = re.compile(r"[-+](?![^\[]*\])")
 _SYNONYMS = {"stem": "root", "root": "stem"}
 
 
@@ -140,11 +138,7 @@ def _class_headed(heading: str, categories: set[str]) -> str | None:
 
 @lru_cache(maxsize=4096)  # many words share an output
 def _read(shape: Shape, output: str, system: System) -> list[Units]:
-    pieces = _MORPHEME_BOUNDARY.split(output)
-    if len(pieces) != len(shape):
-        return system.spelling.read(shape, output)
-    parts = map(system.spelling.read, [(slot,) for slot in shape], pieces)
-    return [tuple(chain(*units)) for units in product(*parts)]
+    return system.spelling.read_word(shape, output)
 
 
 def _by_name(analysis: Word) -> list[Morpheme]:

@@ -13,7 +13,7 @@ def violations(constraint, input, output, **system):
         "symbols": {"t": "--", "d": "+voice", "n": "++", "N": "-+"},
         "constraints": {"C": constraint},
     }
-    tableau = Scenario.load({"system": declared | system}).universe.own_inputs[input]
+    tableau = Scenario.load({"system": declared | system}).universe.gen.named(input)
     return tableau.violations[tableau.candidates.index(output), 0]
 
 
@@ -139,6 +139,7 @@ def test_bad_words_are_named(table, system, message):
 
 
 @pytest.mark.parametrize("length", [6, 9, 10**9])
-def test_a_system_past_the_limit_is_refused(length):
+def test_the_typology_of_a_system_past_the_limit_is_refused(length):
+    system = LOOSE | {"morphemes": {"root": length, "suffix": 1}, "gen": {}}
     with pytest.raises(OlsimError, match="limit"):
-        violations({"ban": "+voice"}, "", "", morphemes={"root": length, "suffix": 1})
+        olsim.typology({"system": system})

@@ -33,7 +33,7 @@ def counterexample(system: System, con: Con) -> str | None:
 
 def _suspects(system: System) -> Iterator[tuple[Mapping, Mapping]]:
     """Mappings, each with one from a nearer input that helps some rival more than the winner."""
-    changeable = [1 << f for f in each((1 << len(system.features)) - 1 & ~system.gen.keep)]
+    changeable = [1 << f for f in each((1 << len(system.features)) - 1 & ~system.keep)]
     for (shape, units), far in zip(system.inputs, system.tableaux, strict=True):
         outputs = system.outputs(shape, units)
         for i, unit in enumerate(units):

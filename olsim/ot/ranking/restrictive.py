@@ -1,6 +1,8 @@
 """The most restrictive grammar that fits some ERCs, by branch and bound over the rich base."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from olsim.ot.bits import each, mask_of
@@ -31,8 +33,10 @@ class Restrictor:
         self._forms = [
             {
                 contender: mask_of(
-                    numbers.setdefault(tableau.overt[x], len(numbers))
-                    for x in each(contender.candidates)
+                    numbers.setdefault(form, len(numbers))
+                    for form in universe.measured(
+                        tableau.overt[x] for x in each(contender.candidates)
+                    )
                 )
                 for contender in contenders
             }
@@ -77,11 +81,11 @@ class Restrictor:
         """The forms so far, and one for each tableau whose forms are all unlike any before."""
         size, seen = node.forms.bit_count(), node.forms
         for i, contenders in node.open:
-            possible = 0
-            for contender in contenders:
-                possible |= self._forms[i][contender]
-            if not possible & seen:
-                size, seen = size + 1, seen | possible
+            forms = [self._forms[i][contender] for contender in contenders]
+            possible = reduce(or_, forms)
+            if all(forms) and not possible & seen:  # a winner may have no form that is measured
+                size += 1
+                seen |= possible
         return size
 
     def _children(self, node: _Node) -> Iterator[_Node]:

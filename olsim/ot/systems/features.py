@@ -5,11 +5,39 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from olsim.ot.bits import pack
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.systems.segments.forms import Morph
+
+MAX_FEATURES = 16
 
 Units = tuple[int, ...]
+
+Shape = tuple[tuple[str, int], ...]
+"""The category and length of each morpheme of a word."""
+
+
+class Input(NamedTuple):
+    shape: Shape
+    units: Units
+
+    def morphemes(self) -> tuple[Morph, ...]:
+        return morphs(self.shape, self.units)
+
+
+def length_of(shape: Shape) -> int:
+    return sum(length for _, length in shape)
+
+
+def morphs(shape: Shape, units: Units) -> tuple[Morph, ...]:
+    """The category and the units of each morpheme."""
+    found = []
+    start = 0
+    for category, length in shape:
+        found.append(Morph(category, units[start : start + length]))
+        start += length
+    return tuple(found)
 
 
 class Bundle(NamedTuple):
@@ -17,10 +45,6 @@ class Bundle(NamedTuple):
 
     mask: int = 0
     value: int = 0
-
-    def matches(self, units: NDArray[np.int64]) -> NDArray[np.bool_]:
-        found: NDArray[np.bool_] = units & self.mask == self.value
-        return found
 
 
 @dataclass(frozen=True)
@@ -37,14 +61,15 @@ class Features:
 
     def values(self, unit: int) -> str:
         """One sign for each feature, such as "+-"."""
-        return "".join("+" if unit & self.bit(name) else "-" for name in self.names)
+        return f"{unit:0{len(self)}b}".replace("1", "+").replace("0", "-")
 
     def bundle(self, text: str) -> Bundle:
         """Read "+stress -length", or a sign for every feature, "+-"."""
         text = text.strip("[] ").replace("−", "-").replace("–", "-")
         if re.fullmatch(rf"[+-]{{{len(self)}}}", text):
             text = " ".join(map(str.__add__, text, self.names))
-        mask = value = 0
+        mask = 0
+        value = 0
         for item in text.replace(",", " ").split():
             if item[0] not in "+-" or not item.strip("+-"):
                 raise OlsimError(
@@ -55,8 +80,14 @@ class Features:
             if mask & bit:
                 raise OlsimError(f"'{text}' gives {item[1:]} twice")
             mask |= bit
-            value |= bit if item[0] == "+" else 0
+            if item[0] == "+":
+                value |= bit
         return Bundle(mask, value)
+
+    def natural_class(self, text: str) -> int:
+        """The set of the units that a bundle matches."""
+        mask, value = self.bundle(text)
+        return pack(np.atleast_2d(np.arange(1 << len(self)) & mask == value))[0]
 
     def unit(self, text: str) -> int:
         """Read a bundle in which the features left out are minus."""

@@ -25,7 +25,8 @@ class Foot(NamedTuple):
 def metrical_universe() -> Universe:
     """Words of two to five light or heavy syllables, and of six or seven light ones."""
     words = ["".join(word) for size in range(2, 6) for word in product("LH", repeat=size)]
-    return Universe(Con.of(CONSTRAINTS, ()), tuple(map(_tableau, [*words, "L" * 6, "L" * 7])))
+    words += ["L" * 6, "L" * 7]
+    return Universe(Con.of(CONSTRAINTS, faithfulness=()), map(_tableau, words))
 
 
 def _tableau(word: str) -> Tableau:

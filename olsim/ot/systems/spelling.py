@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, product
 
 from olsim.ot.errors import OlsimError
-from olsim.ot.systems.features import Features, Units
-from olsim.ot.systems.templates import Shape
+from olsim.ot.systems.features import Features, Shape, Units
 
 _LETTER = "_"
 _BOUNDARY = r"[-+.\s]*"
+_MORPHEME_BOUNDARY = re.compile(r"[-+](?![^\[]*\])")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,14 @@ class Spelling:
 
     def values(self, units: Units) -> str:
         return "".join(f"[{self.features.values(unit)}]" for unit in units)
+
+    def read_word(self, shape: Shape, text: str) -> list[Units]:
+        """Like `read`, but hyphens between all the morphemes must be in the right places."""
+        pieces = _MORPHEME_BOUNDARY.split(text)
+        if len(pieces) != len(shape):
+            return self.read(shape, text)
+        parts = map(self.read, [(slot,) for slot in shape], pieces)
+        return [tuple(chain(*units)) for units in product(*parts)]
 
     def read(self, shape: Shape, text: str) -> list[Units]:
         """Every way to read a text as a word of this shape, in symbols or in feature values."""
@@ -90,7 +99,9 @@ class Spelling:
         for name, length in shape:
             category = self.categories[name]
             for i in range(length):
-                yield category, category.before * (i == 0), category.after * (i == length - 1)
+                before = category.before if i == 0 else ""
+                after = category.after if i == length - 1 else ""
+                yield category, before, after
 
 
 def _pattern(text: str) -> str:

@@ -39,6 +39,8 @@ class Score(NamedTuple):
     distance: float | None = None
     """As in `Fit`, for a grammar that is judged by its distribution."""
     log_likelihood: float | None = None
+    test_accuracy: float | None = None
+    """Like `accuracy`, on the test items whose right output is known. None if there are none."""
 
 
 class Scorer:
@@ -97,6 +99,8 @@ def _score_optima(state: State, condition: Condition) -> Score:
 
     accuracy = sum(map(right, community.meant)) / len(community.meant)
     score = Score(grammar.hierarchy, show_lexicon(state), accuracy, accuracy == 1)
+    if answers := _answers(community):
+        score = score._replace(test_accuracy=sum(map(right, answers)) / len(answers))
     if not universe.tableaux:
         return score
     winners = tuple(optima.values())
@@ -111,6 +115,10 @@ def _score_optima(state: State, condition: Condition) -> Score:
         extra_forms=tuple(extra[:FORMS_LISTED]),
         same_inventory=inventory == community.inventory,
     )
+
+
+def _answers(community: Community) -> list[Datum]:
+    return [answer for item in community.test for answer in item.answers]
 
 
 def show_lexicon(state: State) -> str | None:

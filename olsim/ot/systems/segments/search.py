@@ -96,7 +96,7 @@ class Search:
         """For each cost that is kept, the outputs that have it, as the inventory's pieces."""
         if self._paths > _PATHS_KEPT:
             self._forget()
-        trail = []
+        trail: list[tuple[_Point, _Letter]] = []
         point = self._start
         for source in sources:
             if len(trail) == MAX_INPUT_LENGTH:
