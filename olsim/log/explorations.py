@@ -10,7 +10,9 @@ from olsim.sim.sweep.plan import Plan
 
 def write_exploration(connection: Connection, plan: Plan, found: Exploration) -> int:
     """Append the exploration of a plan's one condition, and return its id."""
-    (cell,), (condition,), con = plan.cells, plan.conditions, plan.scenario.universe.con
+    (cell,) = plan.cells
+    (condition,) = plan.conditions
+    con = plan.scenario.universe.con
     latest = "SELECT coalesce(max(exploration_id), 0) FROM log_explorations"
     key = {"exploration_id": connection.execute(latest).fetchall()[0][0] + 1}
     summary = {
@@ -27,8 +29,11 @@ def write_exploration(connection: Connection, plan: Plan, found: Exploration) ->
         "p_converge": found.p_converge,
         "expected_forms": found.expected_forms,
         "witness": found.witness and found.witness.forms,
+        "budget": found.budget,
+        "p_overgenerate": found.p_overgenerate,
     }
-    state, edge = (codec(con).column(kind).encode for kind in (ExploredState, Edge))
+    state = codec(con).column(ExploredState).encode
+    edge = codec(con).column(Edge).encode
     tables = {
         "log_explorations": [summary],
         "log_explored_states": [{"state": i} | state(s) for i, s in enumerate(found.states)],

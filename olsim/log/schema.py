@@ -128,6 +128,8 @@ TABLES: dict[str, dict[str, str]] = {
         "p_converge": "DOUBLE",
         "expected_forms": "DOUBLE",
         "witness": "VARCHAR[]",
+        "budget": "INTEGER",
+        "p_overgenerate": "DOUBLE",
     },
     "log_explored_states": {
         "exploration_id": "INTEGER",

@@ -6,13 +6,16 @@ from itertools import zip_longest
 
 from olsim.log.connection import Connection, records
 from olsim.report.contents import Row
+from olsim.study.wording import extras
 
 MAX_STATES = 60
 
 
 class Exploration:
     def __init__(self, log: Connection, row: Row) -> None:
-        self.log, self.row, self.id = log, row, row["exploration_id"]
+        self.log = log
+        self.row = row
+        self.id = row["exploration_id"]
 
     def states(self, which: str, most: int) -> list[Row]:
         """Those that meet an SQL condition, the likeliest ends first."""
@@ -23,22 +26,42 @@ class Exploration:
     @cached_property
     def ends(self) -> list[Row]:
         """Each outcome and final grammar, with its probability, likeliest first."""
-        return records(
+        ends = records(
             self.log,
-            """SELECT outcome, hierarchy, lexicon, sum(probability) AS probability
+            """SELECT outcome, hierarchy, lexicon, overgenerated, extra_forms, same_mapping,
+                sum(probability) AS probability
             FROM explored_states WHERE exploration_id = ? AND outcome IS NOT NULL
             GROUP BY ALL ORDER BY probability DESC, hierarchy, lexicon""",
             self.id,
         )
+        return [end | {"extras": extras(end)} for end in ends]
+
+    @cached_property
+    def witness_way(self) -> list[int]:
+        """The states through which the witness's forms lead, from a start into a trap."""
+        if self.row["witness"] is None:
+            return []
+        ways = {state: [state] for state, parent in self._parents.items() if parent is None}
+        for form in self.row["witness"]:
+            moves = self.log.execute(
+                """SELECT source, target FROM explored_edges WHERE exploration_id = ?
+                AND source IN (SELECT unnest(?)) AND list_contains(forms, ?) ORDER BY ALL""",
+                [self.id, list(ways), form],
+            ).fetchall()
+            moved = {source for source, _ in moves}
+            stayed = {state: way for state, way in ways.items() if state not in moved}
+            ways = {target: [*ways[source], target] for source, target in moves} | stayed
+        traps = {row["state"] for row in self.states("trap", self.row["states"])}
+        return next((ways[state] for state in sorted(traps & ways.keys())), [])
 
     @cached_property
     def drawn(self) -> dict[int, Row]:
-        """Every state or, of too many, the ways to the likeliest traps and ends, and the first."""
+        """Every state or, of too many, the witness's, the ways to likely ends, and the first."""
         parents = self._parents
         goals = zip_longest(
             self.states("trap", MAX_STATES), self.states("outcome = 'converged'", MAX_STATES)
         )
-        kept: set[int] = set()
+        kept = set(self.witness_way[:MAX_STATES])
         for goal in (row["state"] for pair in goals for row in pair if row):
             way = self.way_to(goal)
             if len(kept.union(way)) <= MAX_STATES or not kept:

@@ -35,10 +35,17 @@ def of_exploration(row: Row) -> str:
     states = counted(row["states"], "state")
     chance = percent(row["p_converge"])
     said = f"In {row['data_order']} order, {row['learner']} can reach {states}"
+    if row["budget"]:
+        said += f" in {counted(row['budget'], 'form')}"
+    extra = ""
+    if row["p_overgenerate"]:
+        extra = (
+            f" It converges and overgenerates with probability {percent(row['p_overgenerate'])}."
+        )
     if not row["traps"]:
-        return f"{said}. None is a trap: it converges with probability {chance}."
+        return f"{said}. None is a trap: it converges with probability {chance}.{extra}"
     data = {True: " only, though the data are consistent", False: ": the data are inconsistent"}
     return (
         f"{said}, and can no longer converge from {row['traps']:,} of them. It converges with "
-        f"probability {chance}{data.get(row['data_consistent'], '')}."
+        f"probability {chance}{data.get(row['data_consistent'], '')}.{extra}"
     )

@@ -2,7 +2,7 @@
 
 from olsim.learners.events.ranking import Failed, Noted, Parsed, Revised
 from olsim.log.trajectory import Trajectory
-from olsim.study.wording import counted, lacking, listed
+from olsim.study.wording import counted, extras, listed
 
 
 def verdict(trajectory: Trajectory) -> str:
@@ -74,9 +74,5 @@ def _cycle(trajectory: Trajectory) -> str:
 
 
 def _overgeneration(trajectory: Trajectory) -> str:
-    run = trajectory.run
-    if not run["overgenerated"]:
-        return ""
-    extra = listed(run["extra_forms"], run["overgenerated"])
-    why = lacking(has_target=run["same_mapping"] is not None)
-    return f" Its grammar also lets in {counted(run['overgenerated'], 'form')} {why}: {extra}."
+    admits = extras(trajectory.run)
+    return f" Its grammar also {admits}." if admits else ""

@@ -1,6 +1,8 @@
 """Numbers and lists in words, the same on the screen, on the page and in LaTeX."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
 
 from olsim.study.estimate import Estimate
 
@@ -8,6 +10,7 @@ NOT_MEASURED = "not measured"
 
 _LISTED = 4
 _ROUNDING_ERROR = 1e-12
+_LARGEST_DENOMINATOR = 10_000
 _LEAST_SHOWN = 0.0005
 """The least share that does not round to 0.0%."""
 
@@ -33,6 +36,14 @@ def percent(share: float) -> str:
     return f"{round(100 * abs(share), 1):g}%"
 
 
+def exactly(probability: float) -> str:
+    """With the simple fraction that it is, if it is one."""
+    fraction = Fraction(probability).limit_denominator(_LARGEST_DENOMINATOR)
+    if fraction.denominator > 1 and abs(fraction - probability) < _ROUNDING_ERROR:
+        return f"{probability:.6g} = {fraction}"
+    return f"{probability:.6g}"
+
+
 def span(share: Estimate) -> str | None:
     """The interval of a share, if it has one."""
     if share.interval is None:
@@ -48,3 +59,12 @@ def unfinished(done: int, planned: int) -> str | None:
 def lacking(*, has_target: bool) -> str:
     """What is known of the forms that a grammar admits beyond its data, which are a sample."""
     return "that the language does not have" if has_target else "not heard"
+
+
+def extras(score: Mapping[str, Any]) -> str | None:
+    """What a grammar admits beyond its data, if anything, given columns as a run has them."""
+    if not score["overgenerated"]:
+        return None
+    why = lacking(has_target=score["same_mapping"] is not None)
+    forms = listed(score["extra_forms"], score["overgenerated"])
+    return f"lets in {counted(score['overgenerated'], 'form')} {why}: {forms}"

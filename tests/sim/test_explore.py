@@ -1,11 +1,14 @@
 import tomllib
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
+from olsim.log.connection import open_log
+from olsim.report.exploration import Exploration
 from olsim.sim.explore import limits
 from olsim.sim.explore.explorer import explore
 from olsim.sim.explore.strategies import erc_scenarios
@@ -136,3 +139,42 @@ def test_the_whole_budget_is_followed_exactly(order):
         {"converged": 0.9**3, "exhausted": 0.1**3, "inconsistent": 1 - 0.9**3 - 0.1**3}
     )
     assert outcomes("cd", 10_000_000) == {"converged": 0.9, "exhausted": 0.1}
+
+
+def test_explore_says_what_the_grammar_admits(cli):
+    found = olsim.explore("pbs-voicing", "bcd", db=cli.folder / "api.duckdb")
+    assert found.p_overgenerate == found.p_converge == 1
+    assert all("abza" in grammar["extra_forms"] for grammar in found.grammars)
+    assert "abza" in cli("explore", "pbs-voicing", "-l", "bcd").stdout
+    assert olsim.explore("gangs", "bcd", db=cli.folder / "api.duckdb").p_overgenerate is None
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"seed": 1}, {"probe_every": 2}, {"order": "listed"}, {"rate": 2}, {"plasticity": 1}],
+    ids=lambda keys: next(iter(keys)),
+)
+def test_a_setting_that_explore_cannot_obey_is_refused(keys, db):
+    with pytest.raises(olsim.OlsimError, match=r"no effect|fixed orders"):
+        olsim.explore(olsim.Scenario.load("broihier-cycle", keys), "cd", db=db)
+
+
+def test_explore_obeys_a_budget(db):
+    found = olsim.explore("broihier-cycle", "cd", budget=1, db=db)
+    assert (found.outcomes, found.states, found.budget) == ({"exhausted": 1}, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "learner", "keys"),
+    [("stress-length", "conservative", {"language": 10}), ("broihier-cycle", "broihier", {})],
+)
+def test_the_way_that_is_drawn_is_the_witness(scenario, learner, keys, tmp_path, db):
+    found = olsim.explore(scenario, learner, witness=tmp_path / "way.toml", db=db, **keys)
+    with open_log(db) as log:
+        page = Exploration(log, olsim.query("FROM explorations", db=db)[0])
+        way = page.witness_way
+        forms = {(edge["source"], edge["target"]): edge["forms"] for edge in page.edges}
+        assert page.drawn[way[0]]["start"]
+        assert page.drawn[way[-1]]["trap"]
+    for form, edge in zip(found.witness_forms, pairwise(way), strict=True):
+        assert form in forms[edge]

@@ -1,6 +1,5 @@
-from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
@@ -63,25 +62,30 @@ def command(
 
 
 def _show(found: "Explored") -> None:
-    show(f"In {found.order} order, {found.learner} can reach {found.states:,} states.")
-    for outcome, p in found.outcomes.items():
-        show(f"  {'never ends' if outcome == 'exhausted' else outcome}: probability {_exact(p)}")
+    from olsim.study.wording import exactly
+
+    within = f" in {found.budget:,} forms" if found.budget else ""
+    show(f"In {found.order} order, {found.learner} can reach {found.states:,} states{within}.")
+    for outcome, probability in found.outcomes.items():
+        name = "never ends" if outcome == "exhausted" and not found.budget else outcome
+        show(f"  {name}: probability {exactly(probability)}")
     if found.expected_forms is not None:
-        show(f"  A run that converges hears {found.expected_forms:.4g} forms on average.")
+        show(f"  A run that converges hears {found.expected_forms:,.5g} forms on average.")
+    if found.p_overgenerate:
+        show(f"  It converges and overgenerates with probability {exactly(found.p_overgenerate)}.")
     rows = [
-        [_exact(g["probability"]), g["outcome"], f"{g['hierarchy']}\n{g['lexicon'] or ''}".strip()]
-        for g in found.grammars[:_SHOWN]
+        [exactly(grammar["probability"]), grammar["outcome"], _described(grammar)]
+        for grammar in found.grammars[:_SHOWN]
     ]
-    show(
-        "",
-        table(["probability", "outcome", f"final grammar ({len(found.grammars):,} in all)"], rows),
-        "",
-    )
+    header = ["probability", "outcome", f"final grammar ({len(found.grammars):,} in all)"]
+    show("", table(header, rows), "")
     if not found.witness:
         show("There are no traps: from every state it can come to rest.")
         return
     show(f"It cannot converge from {len(found.traps):,} of the states:")
-    show(*(f"  {trap}" for trap in found.traps[:_SHOWN]), *["  …"] * (len(found.traps) > _SHOWN))
+    show(*(f"  {trap}" for trap in found.traps[:_SHOWN]))
+    if len(found.traps) > _SHOWN:
+        show("  …")
     way = "; ".join(found.witness_forms or ()) or "none, for it starts in one"
     show(
         f"The shortest way into such a trap: {way}.",
@@ -89,7 +93,7 @@ def _show(found: "Explored") -> None:
     )
 
 
-def _exact(p: float) -> str:
-    fraction = Fraction(p).limit_denominator(10_000)
-    simple = fraction.denominator > 1 and abs(fraction - p) < 1e-12
-    return f"{p:.6g}" + f" = {fraction}" * simple
+def _described(grammar: dict[str, Any]) -> str:
+    from olsim.study.wording import extras
+
+    return "\n".join(filter(None, [str(grammar["hierarchy"]), grammar["lexicon"], extras(grammar)]))

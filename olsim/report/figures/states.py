@@ -27,16 +27,16 @@ _DOOMED: dict[str, Any] = {"color": ALARM, "linewidth": 1.5, "zorder": 2}
 
 
 def states(exploration: Exploration) -> Figure:
-    drawn, row = exploration.drawn, exploration.row
+    drawn = exploration.drawn
+    row = exploration.row
     spelled = all(_spelling(state, len(drawn)) for state in drawn.values())
     pairs = [(edge["source"], edge["target"]) for edge in exploration.edges]
-    trap = next((number for number, state in drawn.items() if state["trap"]), None)
-    way = set(pairwise([] if trap is None else exploration.way_to(trap)))
+    way = set(pairwise(exploration.witness_way))
     edges = [
         Edge(a, b, {"arrowstyle": "-|>"} | (_DOOMED if (a, b) in way else _PLAIN)) for a, b in pairs
     ]
     nodes = {
-        number: _node(state, _spelling(state, len(drawn)) * spelled)
+        number: _node(state, _spelling(state, len(drawn)) if spelled else "")
         for number, state in drawn.items()
     }
     figure, axes = layered.draw(nodes, edges, layered.layers(nodes, _downward(exploration, pairs)))

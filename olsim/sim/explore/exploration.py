@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from olsim.ot.hierarchy import Hierarchy
 
+_DIGITS = 12
+
 
 class ExploredState(NamedTuple):
     hierarchy: Hierarchy
@@ -54,3 +56,17 @@ class Exploration:
     @property
     def p_converge(self) -> float:
         return self.outcomes.get("converged", 0.0)
+
+    @property
+    def p_overgenerate(self) -> float | None:
+        """Of converging on a grammar that lets in extra forms. None if that is not measured."""
+        measured = [state for state in self.states if state.overgenerated is not None]
+        guilty = [
+            state for state in measured if state.outcome == "converged" and state.overgenerated
+        ]
+        return tidy(sum(state.probability for state in guilty)) if measured else None
+
+
+def tidy(probability: float) -> float:
+    """Without the solver's rounding error."""
+    return float(f"{probability:.{_DIGITS}g}")

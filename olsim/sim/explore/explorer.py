@@ -9,13 +9,10 @@ import numpy as np
 from olsim.scenario.condition import Condition
 from olsim.sim.explore import solving
 from olsim.sim.explore.chain import Chain, Ending
-from olsim.sim.explore.exploration import Edge, Exploration, ExploredState, Witness
+from olsim.sim.explore.exploration import Edge, Exploration, ExploredState, Witness, tidy
 from olsim.sim.explore.traps import Traps
 from olsim.sim.run.outcome import Outcome
 from olsim.sim.run.score import Scorer, show_lexicon
-
-_DIGITS = 12
-"""Probabilities are rounded to this many, which takes off the solver's rounding error."""
 
 
 def explore(condition: Condition, *, budgeted: bool = False) -> Exploration:
@@ -58,10 +55,6 @@ def explore(condition: Condition, *, budgeted: bool = False) -> Exploration:
 def find_witness(condition: Condition) -> Witness | None:
     """The witness alone, without the cost of the probabilities."""
     return Traps(Chain(condition)).witness(condition.seed)
-
-
-def tidy(number: float) -> float:
-    return float(f"{number:.{_DIGITS}g}")
 
 
 _Row = tuple[int, Outcome | None, float]
