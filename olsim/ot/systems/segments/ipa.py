@@ -42,20 +42,30 @@ _PANPHON = {
     "hitone": "hightone",
     "hireg": "highregister",
 }
-_ADDED = ("dorsal", "tap", "rhotic", "stress", "secondary", "grave", "circumflex", "caron")
+_ADDED = (
+    *("dorsal", "labiodental", "tap", "rhotic"),
+    *("stress", "secondary", "grave", "circumflex", "caron"),
+)
 FEATURES = (*_PANPHON.values(), *_ADDED)
 
 # Where textbooks agree with each other and not with PanPhon, or where it has two sounds as one.
 _CORRECTIONS = {
     "h ɦ ʔ": "-sonorant -consonantal -back",
     "f v p͡f b͡v χ ʁ": "-strident",
+    "f v p͡f b͡v ɱ ʋ": "+labiodental",
     "ɯ": "+tense",
+    "a ʉ": "+back",
+    "ɐ": "+low -tense",
+    "r ɾ": "-high -low -back",
+    "c ɟ ç ʝ ɲ ʎ c͡ç ɟ͡ʝ": "+coronal +distributed",
     "ɾ ɽ ɺ": "+tap",
     "r ɾ ɽ ɺ ɹ ɻ ʀ": "+rhotic",
-    "c ɟ ç ʝ ɲ ʎ j ɥ k ɡ x ɣ ŋ ɰ ʟ w ʍ q ɢ χ ʁ ɴ ʀ ʄ ɠ ʛ k͡p ɡ͡b k͡x ɡ͡ɣ q͡χ ɢ͡ʁ c͡ç ɟ͡ʝ": "+dorsal",
+    "j ɥ k ɡ x ɣ ŋ ɰ ʟ w ʍ q ɢ χ ʁ ɴ ʀ ʄ ɠ ʛ k͡p ɡ͡b k͡x ɡ͡ɣ q͡χ ɢ͡ʁ": "+dorsal",
 }
 # PanPhon has these vary among vowels, which would keep i from u when only [back, round] change.
 _VOWELS = "-labial -delayed"
+# PanPhon has 0 for some sounds and minus for others, which would keep b from β and t from θ.
+_NEVER_ZERO = ("strident", "delayed")
 
 _LETTERS = {
     "ñ": "ɲ",
@@ -128,7 +138,16 @@ def ipa_inventory(words: Iterable[str], definitions: Mapping[str, str] | None = 
         for symbol in _symbols(word, rows, ignored):
             if spellings.setdefault(symbols.standard(symbol), symbol) not in rows:
                 rows[symbol] = _row(symbol, word, rows)
+    _front_a_beside_back_a(rows, defined)
     return Inventory(FEATURES, rows, ignored)
+
+
+def _front_a_beside_back_a(rows: dict[str, str], defined: Mapping[str, str]) -> None:
+    """A language's one low vowel is written a, and is back in harmony. Beside ɑ, it is front."""
+    if any("ɑ" in symbol for symbol in rows):
+        for symbol in rows.keys() - defined.keys():
+            if "a" in symbol and "a\N{COMBINING DIAERESIS}" not in symbol:
+                rows[symbol] = amended(rows[symbol], FEATURES, ["-back", "-tense"])
 
 
 def split(word: str) -> list[str]:
@@ -208,7 +227,8 @@ def _letters() -> dict[str, str]:
         values = "".join(row[name] for name in _PANPHON) + "-" * len(_ADDED)
         if row["syl"] == "+":
             values = amended(values, FEATURES, _VOWELS.split())
-        letters[symbols.standard(row["ipa"])] = values
+        zeros = [f"-{name}" for name in _NEVER_ZERO if values[FEATURES.index(name)] == "0"]
+        letters[symbols.standard(row["ipa"])] = amended(values, FEATURES, zeros)
     for listed, bundle in _CORRECTIONS.items():
         for letter in map(symbols.standard, listed.split()):
             letters[letter] = amended(letters[letter], FEATURES, bundle.split())
