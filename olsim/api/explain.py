@@ -1,5 +1,6 @@
 from olsim.formats.files import StrPath
 from olsim.learners.events.lexical import Recorded
+from olsim.learners.lexical.spaces import space_of
 from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.log.reader import read_scenario, read_trajectory
 from olsim.study.explain import Cause, Explainer
@@ -14,8 +15,9 @@ def explain(
     Without one, every feature and every constraint's place is explained.
     """
     with open_log(db) as log:
-        trajectory, system = read_trajectory(log, run_id), None
+        trajectory = read_trajectory(log, run_id)
+        space = None
         if trajectory.having(Recorded):
-            system = read_scenario(log, trajectory.run["condition_id"]).universe.system
-    explainer = Explainer(trajectory, at, system)
+            space = space_of(read_scenario(log, trajectory.run["condition_id"]).universe)
+    explainer = Explainer(trajectory, at, space)
     return explainer.answer(question) if question else explainer.everything()

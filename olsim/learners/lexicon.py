@@ -1,12 +1,19 @@
-"""The words that a learner has heard, and the underlying feature values that it has set."""
+"""The words that a learner has heard, and what it has settled of their underlying forms."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from rpds import HashTrieMap, HashTrieSet, List
 
 from olsim.ot.data import Word
 from olsim.ot.erc import Erc
 from olsim.ot.systems.features import Units
 
-_BITS = str.maketrans("+-?", "100")
+UNSET = "?"
 
 
 class Slot(NamedTuple):
@@ -15,10 +22,12 @@ class Slot(NamedTuple):
     morpheme: str
     feature: str
     unit: int | None = None
-    """Counted from 1, if the morpheme has several."""
+    """Counted from 1. None if the morpheme is of a feature system, and has only one."""
 
     def __str__(self) -> str:
-        return f"{self.morpheme} {self.feature}" + (f" {self.unit}" if self.unit else "")
+        if self.unit:
+            return f"{self.morpheme} {self.feature} {self.unit}"
+        return f"{self.morpheme} {self.feature}"
 
 
 class Inference(NamedTuple):
@@ -29,30 +38,99 @@ class Inference(NamedTuple):
     premises: tuple[Slot, ...]
 
 
-class Lexicon(NamedTuple):
-    words: frozenset[Word] = frozenset()
-    entries: tuple[tuple[str, str], ...] = ()
-    inferences: frozenset[Inference] = frozenset()
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What is known of one morpheme."""
+
+    category: str
+    shown: str
+    """Signs such as "?-.++", with "." between units, or segments such as /hɑn{t,d}/."""
+    settings: frozenset[tuple[Slot, str]] = frozenset()
+    """Each feature that is set, with its sign."""
+    allomorphs: tuple[tuple[Units, int], ...] = field(default=(), compare=False)
+    """Each way that it sounds, in sorted order, and in how many words."""
+    words: List[Word] = field(default_factory=List, compare=False)
+    """The words that have it, the latest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """Persistent: a change shares all that it leaves alone, and updates the hash in place of
+    computing it anew. So a step costs no more with thousands of words than with ten."""
+
+    digest: int = 0
+    """The XOR of the hashes of the words and entries. As the first field, it is compared first."""
+    words: HashTrieSet[Word] = field(default_factory=HashTrieSet)
+    entries: HashTrieMap[str, Entry] = field(default_factory=HashTrieMap)
+    inferences: HashTrieSet[Inference] = field(default_factory=HashTrieSet)
     """Kept only by a learner that may have to take them back."""
 
+    @classmethod
+    def of(cls, words: Iterable[Word], features: int) -> Lexicon:
+        """With these words heard, and nothing set."""
+        lexicon = cls()
+        for word in set(words):
+            lexicon = lexicon.with_word(word, features)
+        return lexicon
+
+    def __hash__(self) -> int:
+        return self.digest
+
+    def __reduce__(self) -> tuple[Callable[..., Lexicon], tuple[Any, ...]]:
+        """Hashes differ from one process to another, so the digest is not sent."""
+        return _digested, (self.words, self.entries, self.inferences)
+
     def table(self) -> dict[str, str]:
-        """Each morpheme's values, such as "?-+", with "." between units."""
-        return dict(self.entries)
+        """Each morpheme's entry as it is shown, in alphabetical order."""
+        return {name: self.entries[name].shown for name in sorted(self.entries)}
 
-    def input(self, word: Word) -> Units | None:
-        """A word's underlying form, unset features as minus. None if a morpheme is unknown."""
-        table = self.table()
-        if not all(morpheme.name in table for morpheme in word.morphemes):
-            return None
-        units = [unit for m in word.morphemes for unit in table[m.name].split(".")]
-        return tuple(int(unit.translate(_BITS), 2) for unit in units)
+    def with_word(self, word: Word, features: int) -> Lexicon:
+        """A morpheme that is new gets an entry with this many unset features in each unit."""
+        lexicon = replace(self, words=self.words.insert(word), digest=self.digest ^ hash(word))
+        for morpheme, allomorph in zip(word.morphemes, word.allomorphs, strict=True):
+            entry = lexicon.entries.get(morpheme.name)
+            if entry is None:
+                entry = Entry(morpheme.category, ".".join([UNSET * features] * morpheme.length))
+            lexicon = lexicon._with_entry(morpheme.name, _heard(entry, allomorph, word))
+        return lexicon
 
-    def with_word(self, word: Word, features: int) -> "Lexicon":
-        """A morpheme that is new gets an entry with nothing set."""
-        blank = {m.name: ".".join(["?" * features] * m.length) for m in word.morphemes}
-        entries = tuple(sorted((blank | self.table()).items()))
-        return Lexicon(self.words | {word}, entries, self.inferences)
+    def with_setting(self, slot: Slot, sign: str, shown: str) -> Lexicon:
+        """With a feature set to "+" or "-", or unset again."""
+        entry = self.entries[slot.morpheme]
+        settings = entry.settings - {(slot, "+"), (slot, "-")}
+        if sign != UNSET:
+            settings |= {(slot, sign)}
+        return self._with_entry(slot.morpheme, replace(entry, shown=shown, settings=settings))
 
-    def with_entry(self, morpheme: str, entry: str) -> "Lexicon":
-        entries = tuple((self.table() | {morpheme: entry}).items())
-        return Lexicon(self.words, entries, self.inferences)
+    def with_blank(self, morpheme: str, shown: str) -> Lexicon:
+        """With a new entry for a morpheme, in which nothing is set."""
+        entry = replace(self.entries[morpheme], shown=shown, settings=frozenset())
+        return self._with_entry(morpheme, entry)
+
+    def with_inference(self, inference: Inference) -> Lexicon:
+        return replace(self, inferences=self.inferences.insert(inference))
+
+    def without_inference(self, inference: Inference) -> Lexicon:
+        return replace(self, inferences=self.inferences.discard(inference))
+
+    def _with_entry(self, morpheme: str, entry: Entry) -> Lexicon:
+        digest = self.digest ^ hash((morpheme, entry))
+        if morpheme in self.entries:
+            digest ^= hash((morpheme, self.entries[morpheme]))
+        return Lexicon(digest, self.words, self.entries.insert(morpheme, entry), self.inferences)
+
+
+def _heard(entry: Entry, allomorph: Units, word: Word) -> Entry:
+    counts = Counter(dict(entry.allomorphs))
+    counts[allomorph] += 1
+    allomorphs = tuple(sorted(counts.items()))
+    return replace(entry, allomorphs=allomorphs, words=entry.words.push_front(word))
+
+
+def _digested(
+    words: HashTrieSet[Word], entries: HashTrieMap[str, Entry], inferences: HashTrieSet[Inference]
+) -> Lexicon:
+    digest = 0
+    for item in (*words, *entries.items()):
+        digest ^= hash(item)
+    return Lexicon(digest, words, entries, inferences)

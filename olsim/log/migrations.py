@@ -66,6 +66,10 @@ def _fixed_in_evaluations(document: Keys, keys: Keys, learner: str) -> Keys:
     return keys
 
 
+_OUTPUT = "string_split({}, ' → ')[-1]"
+"""Format 1 kept a word's spelling only as the end of its label."""
+_OUTPUTS = f"array_to_string([{_OUTPUT.format('label')} FOR label IN old.words], ' ~ ')"
+
 _FORMAT_1 = Migration(
     views=(
         *("experiments", "runs", "example_runs", "presentations", "probes"),
@@ -76,6 +80,12 @@ _FORMAT_1 = Migration(
         *("conflicts", "notes", "parses", "branchings", "ranking_values"),
     ),
     columns={
+        "event_recorded": {
+            "word": f"struct_insert(old.word, spelled := {_OUTPUT.format('old.word.label')})"
+        },
+        "event_mapped": {"spoken": _OUTPUT.format("old.word")},
+        "event_tested": {"spoken": _OUTPUTS},
+        "event_joined": {"spoken": _OUTPUTS},
         "log_conditions": {
             "varied_values": """json_merge_patch(old.parameters,
                 CASE WHEN regexp_matches(old.varied, '(^|, )order=') THEN '{"language": null}'

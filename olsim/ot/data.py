@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, Self
 
 from olsim.ot.bits import each, members
@@ -22,6 +23,7 @@ class Morpheme(NamedTuple):
     name: str
     category: str
     length: int
+    """How many units it has in this word."""
 
 
 class Word(NamedTuple):
@@ -30,6 +32,26 @@ class Word(NamedTuple):
     label: str
     morphemes: tuple[Morpheme, ...]
     output: tuple[int, ...]
+    spelled: str
+
+    @classmethod
+    def of(cls, morphemes: tuple[Morpheme, ...], output: tuple[int, ...], spelled: str) -> "Word":
+        name = "-".join([morpheme.name for morpheme in morphemes])
+        return cls(f"{name} → {spelled}", morphemes, output, spelled)
+
+    @property
+    def names(self) -> list[str]:
+        return [morpheme.name for morpheme in self.morphemes]
+
+    @property
+    def name(self) -> str:
+        return "-".join(self.names)
+
+    @property
+    def allomorphs(self) -> list[tuple[int, ...]]:
+        """Each morpheme's share of the output."""
+        units = iter(self.output)
+        return [tuple(islice(units, morpheme.length)) for morpheme in self.morphemes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +96,7 @@ class Datum:
             word.label,
             (identity,),
             word=word,
-            input="-".join(morpheme.name for morpheme in word.morphemes),
+            input=word.name,
             output=identity.tableau.overt[identity.winner],
         )
 

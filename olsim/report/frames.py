@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from olsim.learners.error_driven import interpret
-from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested, spoken
+from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested
 from olsim.learners.events.ranking import Erred, Parsed, Revised, Started, Stored
 from olsim.learners.events.stochastic import Adjusted
 from olsim.log.trajectory import Trajectory
@@ -120,7 +120,7 @@ class Framer:
                 found.append((event, unset.get(event.words, [])))
         found.sort(key=lambda pair: not pair[0].added)
         joins = [
-            (spoken(joined.words), slots, tables.join(self.con, moment.after.hierarchy, joined))
+            (joined.spoken, slots, tables.join(self.con, moment.after.hierarchy, joined))
             for joined, slots in found[:_JOINS]
         ]
         return joins, tables.more(len(found) - len(joins), "more join")

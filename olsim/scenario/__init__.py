@@ -32,8 +32,9 @@ MAX_BUDGET = 10_000_000
 _FORMS_PER_DATUM = 100
 DEFAULT_TOLERANCE = 0.1
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
+DEFAULT_LEXICON_LEARNERS = ("cpr", "cpr-search")
 
-_HEARD_KEYS = ("ercs", "overt", "words")
+_HEARD_KEYS = ("ercs", "overt", "words", "paradigm")
 _DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages", "test")
 _COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
 KEYS = (
@@ -113,7 +114,8 @@ class Scenario:
 
     @property
     def learners(self) -> list[str]:
-        names = self.top.strings("learners") or ["cpr"] * ("words" in self.top) or DEFAULT_LEARNERS
+        default = DEFAULT_LEXICON_LEARNERS if self.languages.has_words else DEFAULT_LEARNERS
+        names = self.top.strings("learners") or default
         with self.top.at("learners"):
             for name in names:
                 find_learner(name)
@@ -139,7 +141,7 @@ class Scenario:
     def condition(self, name: str, learner: type[Learner] | None = None) -> Condition:
         """One learner in this scenario. Without a class, its name must be one that can be found."""
         top, learner = self.top, learner or find_learner(name)
-        if learner.lexical and not self.universe.system:
+        if learner.lexical and "system" not in top:
             raise top.error(f"{name} learns underlying forms, so it needs a [system]")
         community = self.community(lexical=learner.lexical)
         default = min(max(DEFAULT_BUDGET, _FORMS_PER_DATUM * len(community.meant)), MAX_BUDGET)

@@ -11,6 +11,7 @@ from typing import Any
 
 from olsim import bundled
 from olsim.formats.input_lists import read_input_list
+from olsim.formats.paradigms import read_paradigm
 from olsim.formats.read import read_dataset, read_languages
 from olsim.formats.text import decoding, read_text
 from olsim.formats.word_tables import read_word_table
@@ -26,7 +27,7 @@ MAX_SCENARIO_BYTES = 100_000_000
 _RIVALS = {"target": "language", "language": "target", "initial": "values", "values": "initial"}
 """Keys that say the same in two ways, so that setting one takes the other out."""
 _READING_KEYS = ("data", "sheet", "apriori", "distribution", "encoding")
-_FILE_KEYS = ("system", "languages", "words", "paradigm", "test", "inputs")
+_FILE_KEYS = ("paradigm", "system", "languages", "words", "paradigm", "test", "inputs")
 """Keys whose value may be the name of a file."""
 
 
@@ -152,6 +153,12 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
         document["languages"] = read_languages(file)
     if names_file("words") and (file := path("words")):
         document["words"] = read_word_table(file, sheet=document.pop("sheet", None), notes=notes)
+    if "paradigm" in document:
+        source = path("paradigm") if names_file("paradigm") else document["paradigm"]
+        with top.at("paradigm"):
+            table = read_paradigm(source, sheet=document.pop("sheet", None))
+        notes += table.notes
+        document["paradigm"] = table.as_rows()
     if "data" in document:
         for key in ("constraints", "system", "generator", "tableaux"):
             if key in document:

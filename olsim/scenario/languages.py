@@ -8,10 +8,12 @@ from olsim.ot.bits import each, lowest
 from olsim.ot.data import Datum, Word
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.hierarchy import Hierarchy
+from olsim.ot.paradigm_table import Cell
 from olsim.ot.ranking.typology import Language, typology
 from olsim.ot.readings import BareErc
 from olsim.ot.systems.system import System, shape_of
 from olsim.ot.universe import Universe, Winners
+from olsim.scenario.paradigm import hear, read_cells, require_reachable, words_of_cells
 from olsim.scenario.section import Section
 from olsim.scenario.segments import overt_forms
 from olsim.scenario.universe import Weighted, read_ercs, read_observed
@@ -50,10 +52,13 @@ class Languages:
             raise owner.error("give either 'target' or 'language', not both", "language")
         target = owner.get("target", str, None)
         language = owner.get("language", str | int, None)
-        if says is None and (lexical or "words" in self.top):
+        if says is None and (lexical or self.has_words):
             says = "words"
         elif says is None and "overt" in self.top and (target, language) != (None, None):
             says = "phonotactics"
+        if lexical and self.cells:
+            with self.top.at("paradigm"):
+                require_reachable(self._paradigm, self.universe)
         key = target, language, says
         if key not in self._corpora:
             if target is not None:
@@ -79,7 +84,33 @@ class Languages:
             given = listed_words(top)
             with top.at("words"):
                 data += [(self.spoken(word), 1.0) for word in read_words(given, self._system)]
+        if "paradigm" in top:
+            with top.at("paradigm"):
+                data += [(self.spoken(word), 1.0) for word in self._paradigm]
         return data
+
+    @property
+    def has_words(self) -> bool:
+        return "words" in self.top or "paradigm" in self.top
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """Those of the scenario's paradigm, gaps included."""
+        if "paradigm" not in self.top:
+            return []
+        with self.top.at("paradigm"):
+            return read_cells(self.top.table["paradigm"])
+
+    @property
+    def gaps(self) -> list[tuple[str, ...]]:
+        """The morphemes of each empty cell."""
+        return [cell.morphemes for cell in self.cells if cell.allomorphs is None]
+
+    @cached_property
+    def _paradigm(self) -> list[Word]:
+        if self.universe.segments is None:
+            raise OlsimError('real words need a [system] with segments, such as segments = "ipa"')
+        return words_of_cells(self.cells, self.universe.segments)
 
     def _own_inputs(self, forms: Mapping[str, float]) -> Weighted:
         """Bare overt forms, each taken as its own input. Two spellings of one are one."""
@@ -92,12 +123,16 @@ class Languages:
         return [(data[label], count) for label, count in counts.items()]
 
     def spoken(self, word: Word) -> Datum:
+        if self.universe.segments:
+            return hear(word, self.universe.segments)
         identity = self._system.mapping(shape_of(word.morphemes), word.output, word.output)
         assert identity, "a word's output is one of Gen's"
         return Datum.of_word(word, identity)
 
     @property
     def _system(self) -> System:
+        if self.universe.segments:
+            raise OlsimError("a system with segments takes its words from a 'paradigm'")
         if self.universe.system is None:
             raise OlsimError("words need a [system] that declares their features and morphemes")
         return self.universe.system
@@ -148,7 +183,7 @@ class Languages:
         return Corpus(self._recast(data, says), winners)
 
     def _recast(self, data: Weighted, says: Says | None) -> Weighted:
-        if says == "words" and self._system and not any(datum.word for datum, _ in data):
+        if says == "words" and not any(datum.word for datum, _ in data) and self._system:
             raise OlsimError(
                 "there are no words to learn; give 'words', a 'target' or a 'language'"
             )

@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from olsim.ot.data import Datum
+from olsim.ot.data import Datum, Word
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.readings import BareErc
 from olsim.ot.systems.segments.symbols import EMPTY
-from olsim.ot.systems.system import shape_of, word
+from olsim.ot.systems.system import shape_of
 from olsim.ot.universe import Winners
 from olsim.scenario.condition import Community, Speaker
 from olsim.scenario.held_out import read_items
 from olsim.scenario.languages import Corpus, Languages, Says
+from olsim.scenario.paradigm import slips_of
 from olsim.scenario.section import Amount, Positive, Probability, Section
 
 SPEAKER_KEYS = ("forms", "frequencies", "opening", "rate", "onset", "noise", "says")
@@ -156,13 +157,17 @@ def _slips(datum: Datum, languages: Languages) -> Iterator[Datum]:
     if isinstance(reading, BareErc):
         yield Datum.of_erc(reading.reverse())
         return
+    segments = languages.universe.segments
+    if datum.word and segments:
+        yield from slips_of(datum.word, segments)
+        return
     system = languages.universe.system
     if datum.word and system:
         shape = shape_of(datum.word.morphemes)
         for output in map(tuple, system.outputs(shape, datum.word.output).tolist()):
             if output != datum.word.output:
                 spelled = system.spelling.word(shape, output)
-                yield languages.spoken(word(datum.word.morphemes, output, spelled))
+                yield languages.spoken(Word.of(datum.word.morphemes, output, spelled))
         return
     for form in reading.tableau.parses:
         if form == datum.output:

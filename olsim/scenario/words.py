@@ -11,7 +11,7 @@ from msgspec import Struct
 from olsim.ot.data import Morpheme, Word
 from olsim.ot.errors import OlsimError
 from olsim.ot.systems.features import Shape, Units
-from olsim.ot.systems.system import System, word
+from olsim.ot.systems.system import System
 from olsim.scenario.section import Section
 
 _SYNONYMS = {"stem": "root", "root": "stem"}
@@ -96,7 +96,7 @@ def _analyses(row: Listed, system: System) -> list[Word]:
     readings = [(shape, units) for shape, units in readings if system.mapping(shape, units, units)]
     if not readings:
         raise OlsimError(f"{output} does not meet Gen's conditions")
-    return [word(_morphemes(names[shape], shape), units, output) for shape, units in readings]
+    return [Word.of(_morphemes(names[shape], shape), units, output) for shape, units in readings]
 
 
 def _morphemes(names: list[str], shape: Shape) -> tuple[Morpheme, ...]:

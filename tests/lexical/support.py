@@ -12,8 +12,8 @@ from olsim.learners.events import fold
 from olsim.learners.events.lexical import Began
 from olsim.learners.registry import find_learner
 from olsim.learners.state import State
-from olsim.ot.data import Morpheme
-from olsim.ot.systems.system import shape_of, word
+from olsim.ot.data import Morpheme, Word
+from olsim.ot.systems.system import shape_of
 
 MARKEDNESS = [
     {"ban": "+f"},
@@ -52,9 +52,10 @@ class Result:
         return [event for event in self.events if isinstance(event, kind)]
 
 
-def learn(name, scenario, words=None):
+def learn(name, scenario, words=None, **options):
     """Hear each word once, by default the scenario's own, and conclude."""
-    learner, chance = find_learner(name)(scenario.universe), Chance()
+    kind = find_learner(name)
+    learner, chance = kind(scenario.universe, kind.configure(**options)), Chance()
     data = scenario.community(lexical=True).meant if words is None else words
     events = list(learner.start(chance))
     state = fold(State(), events)
@@ -96,7 +97,7 @@ class World:
     def inventory(self, ranking):
         return {(shape, o) for (shape, _), outputs in self.maps[ranking].items() for o in outputs}
 
-    def lexica(self, ranking, data):
+    def lexica(self, ranking, data, ties=True):
         """Every lexicon with which the ranking gives the words."""
         mapping, partial = self.maps[ranking], [{}]
         for heard in (datum.word for datum in data):
@@ -106,7 +107,8 @@ class World:
             partial = [
                 lexicon
                 for lexicon in (old | choice for old in partial for choice in choices)
-                if heard.output in mapping.get((shape, tuple(lexicon[n] for n in names)), ())
+                for optima in [mapping.get((shape, tuple(lexicon[n] for n in names)), ())]
+                if heard.output in optima and (ties or len(optima) == 1)
             ]
         return [{n: self.system.features.values(u) for n, u in found.items()} for found in partial]
 
@@ -115,13 +117,20 @@ class World:
         return [r for r in self.rankings if sorted(r, key=level.get) == list(r)]
 
     def reproduces(self, state, data):
-        """Whether the lexicon gives every word under every refinement of the hierarchy."""
-        words = [datum.word for datum in data]
-        return all(
-            w.output in self.maps[ranking].get((shape_of(w.morphemes), state.lexicon.input(w)), ())
-            for ranking in self.refinements(state.hierarchy)
-            for w in words
-        )
+        """Whether each word alone wins, under every refinement and with any unset values."""
+        table = state.lexicon.table()
+        units = {
+            name: [u for u in range(4) if agrees({0: entry}, {0: self.system.features.values(u)})]
+            for name, entry in table.items()
+        }
+        for word in (datum.word for datum in data):
+            names = list(dict.fromkeys(word.names))
+            for choice in product(*map(units.get, names)):
+                input = shape_of(word.morphemes), tuple(choice[names.index(n)] for n in word.names)
+                for ranking in self.refinements(state.hierarchy):
+                    if self.maps[ranking].get(input) != {word.output}:
+                        return False
+        return True
 
 
 @st.composite
@@ -163,7 +172,9 @@ def languages(draw, output_driven=False, slips=False):
         morphemes, output = said.pop()
         rivals = system.outputs(shape_of(morphemes), output).tolist()
         said.append((morphemes, tuple(random.choice(rivals))))
-    words = [word(morphemes, output, system.spelling.values(output)) for morphemes, output in said]
+    words = [
+        Word.of(morphemes, output, system.spelling.values(output)) for morphemes, output in said
+    ]
     return world, ranking, list(map(world.scenario.languages.spoken, words))
 
 

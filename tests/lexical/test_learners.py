@@ -6,7 +6,7 @@ import olsim
 from olsim import OlsimError, Scenario
 from olsim.learners.events.lexical import Retracted
 from olsim.learners.events.ranking import Dropped, Noted
-from olsim.learners.lexical import cpr_search, paradigm
+from olsim.learners.lexical import grammars, pairs
 from olsim.learners.registry import find_learner
 from olsim.ot.errors import TooLargeError
 from tests.lexical.support import learn
@@ -100,12 +100,12 @@ def test_a_contrast_pair_past_the_limit_is_refused_by_name():
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(paradigm, "MAX_CONTRAST_PAIRS"), (cpr_search, "MAX_SUPPOSITIONS")]
+    ("module", "limit"), [(pairs, "MAX_CONTRAST_PAIRS"), (grammars, "MAX_SUPPOSITIONS")]
 )
 def test_other_limits(module, limit, monkeypatch):
     monkeypatch.setattr(module, limit, 2)
     with pytest.raises(TooLargeError, match="limit"):
-        learn("cpr-search", Scenario.load("merchant-l1"))
+        learn("cpr" if module is pairs else "cpr-search", Scenario.load("merchant-l1"))
 
 
 @pytest.mark.parametrize("name", LEARNERS)

@@ -5,7 +5,7 @@ from itertools import product
 from hypothesis import given, settings
 
 from olsim.learners.events.lexical import Fitted
-from olsim.learners.events.ranking import Noted
+from olsim.learners.events.ranking import Failed, Noted
 from olsim.learners.lexical.output_driven import counterexample
 from olsim.ot.erc import ErcTable
 from olsim.ot.ranking.join import join
@@ -30,8 +30,9 @@ def test_what_cpr_concludes_is_true_of_some_lexicon_that_fits_the_target(languag
 @given(languages(output_driven=True))
 def test_what_odl_concludes_before_it_guesses_is_true_of_every_lexicon_that_fits(language):
     world, target, words = language
-    state = learn("odl", world.scenario, words).before("induction").state
-    assert not state.halted
+    result = learn("odl", world.scenario, words).before("induction")
+    state = result.state
+    assert all("ties with" in failure.reason for failure in result.of(Failed))
     assert all(erc.holds(total(target)) for erc in state.ercs)
     assert all(agrees(state.lexicon.table(), fit) for fit in world.lexica(target, words))
 
@@ -76,7 +77,9 @@ def test_hearing_words_again_changes_nothing(language):
 def test_search_finds_the_smallest_inventory_that_fits(language):
     world, _, words = language
     distinct = {repr(mapping): ranking for ranking, mapping in world.maps.items()}.values()
-    sizes = [len(world.inventory(ranking)) for ranking in distinct if world.lexica(ranking, words)]
+    sizes = [
+        len(world.inventory(ranking)) for ranking in distinct if world.lexica(ranking, words, False)
+    ]
     result = learn("cpr-search", world.scenario, words)
     if sizes:
         assert world.reproduces(result.state, words)

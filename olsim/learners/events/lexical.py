@@ -1,12 +1,11 @@
 """The events of learning a lexicon."""
 
-from collections.abc import Iterable
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from olsim.learners.events.base import Event
-from olsim.learners.lexicon import Inference, Slot
+from olsim.learners.lexicon import UNSET, Inference, Slot
 from olsim.learners.state import State
 from olsim.ot.con import Con
 from olsim.ot.data import Word
@@ -15,20 +14,14 @@ from olsim.ot.hierarchy import Hierarchy
 
 Phase = Literal["phonotactics", "initial lexicon", "defaults", "induction", "best grammar"]
 Reason = Literal[
-    "non-alternation", "contrast", "default", "search", "single form", "fewest features"
+    "non-alternation", "contrast", "default", "search", "repair", "single form", "fewest features"
 ]
 Ground = Literal["phonotactics", "lexicon", "matched", "mismatched"]
 
 
-def spoken(labels: Iterable[str]) -> str:
-    """Words by their outputs alone, such as "pa.sá ~ tá.sa"."""
-    return " ~ ".join([label.rpartition(" → ")[2] for label in labels])
-
-
 class Recorded(Event, frozen=True):
-    """A new word. Each unit of its morphemes has this many `features`."""
+    """A new word. Each unit of its morphemes has this many `features`, or none until `Aligned`."""
 
-    table: ClassVar[str] = "recorded"
     word: Word
     features: int
 
@@ -39,8 +32,25 @@ class Recorded(Event, frozen=True):
         return "records the word"
 
 
+class Aligned(Event, frozen=True):
+    """A morpheme's allomorphs were lined up, which gave it a new `entry` with nothing set.
+
+    It has this many `units`, in which this many `features` alternate.
+    """
+
+    morpheme: str
+    entry: str
+    units: int
+    features: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, lexicon=state.lexicon.with_blank(self.morpheme, self.entry))
+
+    def describe(self, con: Con) -> str:
+        return f"enters {self.morpheme} as {self.entry}"
+
+
 class Began(Event, frozen=True):
-    table: ClassVar[str] = "began"
     opens_step: ClassVar[bool] = True
     phase: Phase
 
@@ -55,26 +65,27 @@ class Mapped(Event, frozen=True):
     features `matched` or `mismatched` to the output.
     """
 
-    table: ClassVar[str] = "mapped"
     word: str
+    spoken: str
     input: str
     ground: Ground
 
     def describe(self, con: Con) -> str:
         input = "its own input" if self.ground == "phonotactics" else self.input
-        return f"derives {spoken([self.word])} from {input}"
+        return f"derives {self.spoken} from {input}"
 
 
 class Tested(Event, frozen=True):
     """Local lexica were tested against a contrast pair or one word, and the stored ERCs.
 
     A local lexicon is written as a sign for each of the `unset` features. An `exhaustive` test
-    tries them all, and lists only the consistent ones.
+    tries them all, and lists only the consistent ones. `words` has the words' labels, and `spoken`
+    their outputs alone, such as "pa.sá ~ tá.sa".
     """
 
-    table: ClassVar[str] = "tested"
     opens_step: ClassVar[bool] = True
     words: tuple[str, ...]
+    spoken: str
     unset: tuple[Slot, ...]
     consistent: tuple[str, ...]
     inconsistent: tuple[str, ...] = ()
@@ -87,7 +98,7 @@ class Tested(Event, frozen=True):
 
     def describe(self, con: Con) -> str:
         verdict = f"{len(self.consistent)} of {self.count} local lexica fit"
-        return f"tests {spoken(self.words)}: {verdict}"
+        return f"tests {self.spoken}: {verdict}"
 
 
 class Assigned(Event, frozen=True):
@@ -96,7 +107,6 @@ class Assigned(Event, frozen=True):
     `source` names the words that set it.
     """
 
-    table: ClassVar[str] = "assigned"
     slot: Slot
     value: str
     reason: Reason
@@ -104,23 +114,23 @@ class Assigned(Event, frozen=True):
     entry: str
 
     def apply(self, state: State) -> State:
-        return replace(state, lexicon=state.lexicon.with_entry(self.slot.morpheme, self.entry))
+        return replace(state, lexicon=state.lexicon.with_setting(self.slot, self.value, self.entry))
 
     def describe(self, con: Con) -> str:
-        return f"sets {self.slot} to {self.value} ({self.reason})"
+        setting = f"sets {self.slot} to {self.value} ({self.reason})"
+        return f"{setting}: {self.entry}" if self.entry.startswith("/") else setting
 
 
 class Retracted(Event, frozen=True):
     """A feature that had this `value` is unset again, which leaves the morpheme as `entry`."""
 
-    table: ClassVar[str] = "retracted"
     slot: Slot
     value: str
     cause: str
     entry: str
 
     def apply(self, state: State) -> State:
-        return replace(state, lexicon=state.lexicon.with_entry(self.slot.morpheme, self.entry))
+        return replace(state, lexicon=state.lexicon.with_setting(self.slot, UNSET, self.entry))
 
     def describe(self, con: Con) -> str:
         return f"retracts {self.slot} ({self.cause})"
@@ -139,41 +149,38 @@ class Joined(Event, frozen=True):
     A local lexicon is left out if it needs all that another does, for it cannot change the join.
     """
 
-    table: ClassVar[str] = "joined"
     words: tuple[str, ...]
+    spoken: str
     inputs: tuple[Joinand, ...]
     ercs: tuple[Erc, ...]
     added: tuple[Erc, ...]
 
     def describe(self, con: Con) -> str:
-        sets = f"{len(self.inputs)} set{'s' * (len(self.inputs) > 1)} of ERCs"
-        return f"joins {sets}: {len(self.added) or 'nothing'} new"
+        sets = "sets" if len(self.inputs) > 1 else "set"
+        return f"joins {len(self.inputs)} {sets} of ERCs: {len(self.added) or 'nothing'} new"
 
 
 class Relied(Event, frozen=True):
     """What was just concluded rests on provisional settings."""
 
-    table: ClassVar[str] = "relied"
     inference: Inference
 
     def apply(self, state: State) -> State:
-        held = state.lexicon.inferences | {self.inference}
-        return replace(state, lexicon=state.lexicon._replace(inferences=held))
+        return replace(state, lexicon=state.lexicon.with_inference(self.inference))
 
     def describe(self, con: Con) -> str:
         count = len(self.inference.premises)
-        return f"relies on {count or 'no'} provisional setting{'s' * (count != 1)}"
+        settings = "setting" if count == 1 else "settings"
+        return f"relies on {count or 'no'} provisional {settings}"
 
 
 class Withdrew(Event, frozen=True):
     """An inference no longer stands. `Retracted` and `Dropped` then undo what it concluded."""
 
-    table: ClassVar[str] = "withdrew"
     inference: Inference
 
     def apply(self, state: State) -> State:
-        held = state.lexicon.inferences - {self.inference}
-        return replace(state, lexicon=state.lexicon._replace(inferences=held))
+        return replace(state, lexicon=state.lexicon.without_inference(self.inference))
 
     def describe(self, con: Con) -> str:
         return "withdraws an inference"
@@ -182,7 +189,6 @@ class Withdrew(Event, frozen=True):
 class Supposed(Event, frozen=True):
     """A search tries a value, as its choice number `depth`, with this many `grammars` in view."""
 
-    table: ClassVar[str] = "supposed"
     opens_step: ClassVar[bool] = True
     slot: Slot
     value: str
@@ -196,13 +202,14 @@ class Supposed(Event, frozen=True):
 class Fitted(Event, frozen=True):
     """A search found a grammar that gives every word from the present lexicon.
 
-    It has this many forms in its `inventory`, and this many words in its `paradigm`.
+    It has this many forms in its `inventory`, and this many words in its `paradigm`. Neither is
+    measured where the rich base cannot be listed.
     """
 
-    table: ClassVar[str] = "fitted"
     hierarchy: Hierarchy
-    inventory: int
-    paradigm: int
+    inventory: int | None
+    paradigm: int | None
 
     def describe(self, con: Con) -> str:
-        return f"finds that {con.show_hierarchy(self.hierarchy)} fits, with {self.inventory} forms"
+        found = f"finds that {con.show_hierarchy(self.hierarchy)} fits"
+        return found if self.inventory is None else f"{found}, with {self.inventory} forms"

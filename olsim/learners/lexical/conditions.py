@@ -11,9 +11,10 @@ from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking.bcd import bcd
 from olsim.ot.ranking.join import join
 from olsim.ot.ranking.rcd import Stage, rank
-from olsim.ot.readings import Reading
+from olsim.ot.readings import Mapping, Reading
 
 _ANSWERS_KEPT = 1 << 16
+_HIERARCHIES_KEPT = 64
 
 
 class Conditions:
@@ -24,21 +25,26 @@ class Conditions:
     """
 
     def __init__(self, con: Con) -> None:
-        self.con, self._lock = con, Lock()
+        self.con = con
+        self._lock = Lock()
         self._index: dict[Erc, int] = {}
         self._ercs: list[Erc] = []
         self._table = ErcTable([0] * len(con), [0] * len(con), 0)
         self._fixed = self.rows(con.fixed)
         remember = lru_cache(_ANSWERS_KEPT)
         self.of = remember(self._of)
+        self.shared = remember(self._shared)
         self.consistent = remember(self._consistent)
         self.beyond = remember(self._beyond)
         self.join = remember(self._join)
         self.rank = remember(self._rank)
+        self._essential = remember(self._without_entailed)
+        self._unsatisfied = lru_cache(_HIERARCHIES_KEPT)(ErcTable.unsatisfied)
         self._held_down = remember(self._never_placed)
 
     def rows(self, ercs: Iterable[Erc]) -> int:
-        index, distinct = self._index, set(ercs)
+        index = self._index
+        distinct = set(ercs)
         with self._lock:  # a cluster's worker has several threads
             if new := [erc for erc in distinct if erc not in index]:
                 index.update({erc: row for row, erc in enumerate(new, len(index))})
@@ -61,19 +67,33 @@ class Conditions:
         """For a consistent store."""
         return not erc.l & ~self._held_down(store, erc.w)
 
-    def holds(self, rows: int, hierarchy: Hierarchy) -> bool:
-        return not rows & self._table.unsatisfied(hierarchy)
+    def unentailed(self, store: int, rows: int) -> int:
+        """The rows that a consistent store does not entail."""
+        return sum([1 << r for r in each(rows & ~store) if not self.entails(store, self._ercs[r])])
 
-    def _of(self, mapping: Reading) -> int:
-        """The ERCs of a mapping against all its rivals, less those that the others entail."""
+    def holds(self, rows: int, hierarchy: Hierarchy) -> bool:
+        return not rows & self._unsatisfied(self._table, hierarchy)
+
+    def _of(self, reading: Reading) -> int:
+        """The ERCs of a reading against every other output, less those that the others entail."""
+        ercs = reading.ercs.ercs
+        if isinstance(reading, Mapping):
+            overt = reading.tableau.overt
+            ercs = [
+                erc for erc, its in zip(ercs, overt, strict=True) if its != overt[reading.winner]
+            ]
+        return self._essential(frozenset(ercs))
+
+    def _without_entailed(self, ercs: frozenset[Erc]) -> int:
         kept: list[Erc] = []
-        for erc in sorted(set(mapping.ercs.ercs), key=_weakness):
+        for erc in sorted(ercs, key=_weakness):
             if erc.l and all(w & ~erc.w or erc.l & ~l for w, l in kept):
                 kept.append(erc)
         rows = self.rows(kept)
         if self.consistent(rows):
             for erc in reversed(kept):
-                if self.entails(others := rows ^ 1 << self._index[erc], erc):
+                others = rows ^ 1 << self._index[erc]
+                if self.entails(others, erc):
                     rows = others
         return rows
 
@@ -84,7 +104,14 @@ class Conditions:
         """The rows that the store does not entail, or None if they contradict it."""
         if not self.consistent(store | rows):
             return None
-        return sum([1 << r for r in each(rows & ~store) if not self.entails(store, self._ercs[r])])
+        return self.unentailed(store, rows)
+
+    def _shared(self, store: int, alternatives: frozenset[int]) -> int | None:
+        """What each alternative that fits the store needs, or None if none fits it."""
+        fitting = frozenset(rows for rows in alternatives if self.consistent(store | rows))
+        if len(fitting) < 2:
+            return min(fitting, default=None)
+        return self.rows(self.join(store, fitting))
 
     def _join(self, store: int, sets: frozenset[int]) -> tuple[Erc, ...]:
         """The join of consistent sets, each taken with the store."""

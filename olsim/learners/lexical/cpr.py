@@ -1,5 +1,5 @@
 from olsim.learners.base import Events
-from olsim.learners.events.lexical import Joinand, Joined, spoken
+from olsim.learners.events.lexical import Joinand, Joined
 from olsim.learners.lexical.base import learn_phonotactics
 from olsim.learners.lexical.cpr_lexical import CprLexical
 from olsim.learners.lexical.notebook import LocalLexica, Notebook
@@ -28,10 +28,11 @@ class Cpr(CprLexical):
         for values, rows in sorted(lexica.items(), key=lambda item: item[1].bit_count()):
             if all(other & ~rows for other in weakest):
                 weakest[rows] = values
-        words, unset = notes.paradigm.labels(pair), notes.paradigm.features(pair) & ~notes.known
+        unset = notes.paradigm.features(pair) & notes.unset
         inputs = map(Joinand, signs(weakest.values(), unset), map(self.conditions.ercs, weakest))
         joined = self.conditions.join(notes.store, frozenset(weakest))
         added = notes.news(joined, notes.store)
-        yield Joined(words, tuple(inputs), joined, added)
+        spoken = notes.paradigm.spoken(pair)
+        yield Joined(notes.paradigm.labels(pair), spoken, tuple(inputs), joined, added)
         for erc in added:
-            yield from notes.keep(erc, f"the join of {spoken(words)}")
+            yield from notes.keep(erc, f"the join of {spoken}")

@@ -1,12 +1,17 @@
+from collections.abc import Iterable
+
 from olsim.learners.base import Events
-from olsim.learners.events.lexical import Relied, Withdrew, spoken
+from olsim.learners.events.lexical import Relied, Withdrew
 from olsim.learners.events.ranking import Contradicted, Failed
+from olsim.learners.lexical.base import spoken
 from olsim.learners.lexical.cpr import Cpr
-from olsim.learners.lexical.notebook import Notebook
-from olsim.learners.lexical.paradigm import Group
-from olsim.learners.lexicon import Inference
+from olsim.learners.lexical.notebook import Knowledge, Notebook
+from olsim.learners.lexical.paradigm import Group, distinct
+from olsim.learners.lexical.skeleton import outline_of
+from olsim.learners.lexicon import Inference, Lexicon, Slot
 from olsim.learners.state import State
-from olsim.ot.data import Datum
+from olsim.ot.data import Datum, Word
+from olsim.ot.readings import Reading
 
 
 class CprOnline(Cpr):
@@ -17,33 +22,35 @@ class CprOnline(Cpr):
     all the words are heard, it knows what `cpr` knows. It assigns defaults when the data end.
     """
 
-    def hear(self, state: State, datum: Datum) -> Events:
+    def hear_form(self, state: State, datum: Datum) -> Events:
         notes = self.notebook(state)
-        before, source = notes.knowledge, spoken([datum.label])
-        new = [i for i, form in enumerate(notes.forms) if form.word == datum.word]
-        plus, alternating = notes.paradigm.surface(range(len(notes.forms)))
-
-        if fallen := _provisional(notes) & alternating:
-            yield from notes.retract(fallen, f"it alternates in {source}")
-            upset = {i for i in notes.inferences if notes.paradigm.find(i.premises) & fallen}
-            yield from self._withdraw(notes, upset, f"it rested on a setting that {source} upset")
-
-        mapping = datum.readings[0]
-        if not self.conditions.consistent(notes.store | self.conditions.of(mapping)):
-            yield from self._withdraw(notes, notes.inferences, f"{source} contradicts the store")
-        for event in notes.learn_phonotactics(datum.label, mapping):
+        before = notes.knowledge
+        for event in self._learn_output(notes, datum.label, spoken(datum), datum.readings[0]):
+            yield event
             if isinstance(event, Contradicted):
-                yield from notes.rerank()
-                yield event
+                return
+        yield from self._deduce_anew(notes, before, [], spoken(datum))
+
+    def hear_word(self, state: State, word: Word, earlier: Lexicon) -> Events:
+        notes = self.notebook(state)
+        before = notes.knowledge
+        source = word.spelled
+        _, alternating = notes.paradigm.surface(notes.everything)
+        features = _provisional(notes) & alternating
+        yield from notes.retract(features, f"it alternates in {source}")
+        realigned = self.space.realigned(word, earlier, state.lexicon)
+        fallen = {*notes.paradigm.named(features), *map(outline_of, realigned)}
+        upset = [i for i in notes.inferences if not fallen.isdisjoint(i.premises)]
+        yield from self._withdraw(notes, upset, f"it rested on a setting that {source} upset")
+
+        form = next(form for form in notes.forms if form.word == word)
+        for event in self._learn_output(notes, word.label, source, form.identity):
+            if isinstance(event, Contradicted):
+                yield from self.halt(event)
                 return
             yield event
-
-        yield from notes.assign(notes.unset & ~alternating, plus, "non-alternation", source)
-        notes.guessing = True
-        for event in self.deduce(notes, [*new, *notes.affected(before)]):
-            if not isinstance(event, Failed):  # a later word may yet upset the cause
-                yield event
-        yield from notes.rerank()
+        news = [notes.forms.index(form), *(i for m in realigned for i in notes.paradigm.having[m])]
+        yield from self._deduce_anew(notes, before, news, source)
 
     def finish(self, notes: Notebook) -> Events:
         return self.complete(notes)
@@ -53,26 +60,53 @@ class CprOnline(Cpr):
         yield from super().examine(notes, group)
         if notes.knowledge == before:
             return
-        # Every stored ERC took part in the tests, but only the settings of these morphemes.
-        paradigm = notes.paradigm
-        used = paradigm.features(group) & before.known
-        premises = used & _provisional(notes)
-        for earlier in notes.inferences:
-            if earlier.ercs or paradigm.find(earlier.slots) & used:
-                premises |= paradigm.find(earlier.premises)
         inference = Inference(
-            paradigm.named(notes.known & ~before.known),
+            notes.paradigm.named(notes.known & ~before.known),
             self.conditions.ercs(notes.store & ~before.store),
-            paradigm.named(premises),
+            self._premises(notes, group, before),
         )
         notes.inferences.add(inference)
         yield Relied(inference)
 
-    def _withdraw(self, notes: Notebook, inferences: set[Inference], cause: str) -> Events:
+    def _premises(self, notes: Notebook, group: Group, before: Knowledge) -> tuple[Slot, ...]:
+        """Every stored ERC took part in the tests, but only the settings of these morphemes."""
+        paradigm = notes.paradigm
+        used = paradigm.features(group) & before.known
+        premises = set(paradigm.named(used & _provisional(notes)))
+        if self.space.aligned:
+            spans = distinct(notes.forms[i] for i in group)
+            premises.update(outline_of(span.skeleton.morpheme) for span in spans)
+        for earlier in notes.inferences:
+            if earlier.ercs or paradigm.find(earlier.slots) & used:
+                premises.update(earlier.premises)
+        features = paradigm.named(paradigm.find(premises))
+        return (*features, *sorted(premises.difference(features)))
+
+    def _learn_output(self, notes: Notebook, label: str, source: str, reading: Reading) -> Events:
+        """Take an output as its own input. That is certain, so any guesses give way to it."""
+        if not self.conditions.consistent(notes.store | self.conditions.of(reading)):
+            yield from self._withdraw(notes, notes.inferences, f"{source} contradicts the store")
+        for event in notes.learn_phonotactics(label, source, reading):
+            if isinstance(event, Contradicted):
+                yield from notes.rerank()
+            yield event
+
+    def _deduce_anew(
+        self, notes: Notebook, before: Knowledge, words: list[int], source: str
+    ) -> Events:
+        plus, alternating = notes.paradigm.surface(notes.everything)
+        yield from notes.assign(notes.unset & ~alternating, plus, "non-alternation", source)
+        notes.guessing = True
+        for event in self.deduce(notes, [*words, *notes.affected(before)]):
+            if not isinstance(event, Failed):  # a later word may yet upset the cause
+                yield event
+        yield from notes.rerank()
+
+    def _withdraw(self, notes: Notebook, inferences: Iterable[Inference], cause: str) -> Events:
         for inference in sorted(inferences):
             notes.inferences.remove(inference)
             yield Withdrew(inference)
-            yield from notes.retract(notes.paradigm.find(inference.slots), cause)
+            yield from notes.retract(notes.paradigm.find(inference.slots) & notes.known, cause)
             yield from notes.drop(self.conditions.rows(inference.ercs) & notes.guesses, cause)
 
 

@@ -1,32 +1,34 @@
-from collections.abc import Generator
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from olsim.learners.base import Events
+from olsim.learners.base import Events, Learner
 from olsim.learners.chance import Chance
-from olsim.learners.events import Event
-from olsim.learners.events.lexical import Began, Fitted, Supposed
+from olsim.learners.events import Event, fold
+from olsim.learners.events.lexical import Began, Fitted
 from olsim.learners.events.ranking import Failed, Noted
-from olsim.learners.lexical.base import HALTS, learn_phonotactics
+from olsim.learners.lexical.base import HALTS, learn_phonotactics, spoken
 from olsim.learners.lexical.cpr import Cpr
-from olsim.learners.lexical.grammars import Prospect, narrow, prospects
-from olsim.learners.lexical.notebook import Knowledge, Notebook
-from olsim.learners.lexical.output_driven import counterexample
+from olsim.learners.lexical.fitting import Problem
+from olsim.learners.lexical.grammars import BEST, smallest_inventory
+from olsim.learners.lexical.notebook import Notebook
+from olsim.learners.lexical.repair import Repair
+from olsim.learners.lexical.search import PATIENCE, Solution
+from olsim.learners.lexicon import Lexicon
+from olsim.learners.state import State
+from olsim.ot.data import Datum, Word
 from olsim.ot.errors import TooLargeError
-from olsim.ot.hierarchy import Hierarchy, r_measure
-from olsim.ot.ranking.typology import Language
+from olsim.ot.ranking.typology import typology
+from olsim.ot.universe import Universe
 
-MAX_SUPPOSITIONS = 20_000
-_LISTED = 10
+_REVIEWS_KEPT = 8
 
 
-class Solution(NamedTuple):
-    """A language that fits. The best sorts first, and no two have the same hierarchy."""
+class _Review(NamedTuple):
+    """What the batch search finds, and what it has to say of that."""
 
-    paradigm: int
-    minus_r: int
-    hierarchy: Hierarchy
-    knowledge: Knowledge
-    language: Language
+    solution: Solution
+    remarks: Sequence[Event]
 
 
 class CprSearch(Cpr):
@@ -34,103 +36,129 @@ class CprSearch(Cpr):
 
     Merchant (2008, 3.4-3.5) leaves this open. The best grammar has the smallest inventory over the
     rich base, and then the smallest paradigm; of several, it takes one with the highest r-measure.
-    In a system that is not output-driven, CPR's first two stages can rule out the only grammars
-    that fit, so there it skips them.
+    Where the rich base cannot be listed, it has the highest r-measure, and then the underlying
+    forms most like the words. In a system that is not output-driven, CPR's first two stages can
+    rule out the only grammars that fit, so there it skips them.
     """
+
+    class Options(Learner.Options):
+        online: bool = False
+        """Whether it holds a grammar that fits after each word, and not only at the end."""
+
+    options: Options
+
+    def __init__(self, universe: Universe, options: Options | None = None) -> None:
+        super().__init__(universe, options)
+        self._review = lru_cache(_REVIEWS_KEPT)(self._search_afresh)
+
+    def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
+        ignored = super().ignored(data)
+        if not any(datum.word for datum in data):
+            ignored["online"] = "there are no words"
+        return ignored
 
     def start(self, chance: Chance) -> Events:
         yield from super().start(chance)
-        if sentence := counterexample(self.system, self.con):
-            yield Noted(
-                f"{sentence} So cpr-search trusts neither phonotactics nor non-alternation."
-            )
+        if self.counterexample:
+            distrust = "So cpr-search trusts neither phonotactics nor non-alternation."
+            yield Noted(f"{self.counterexample} {distrust}")
+
+    def hear_word(self, state: State, word: Word, earlier: Lexicon) -> Events:
+        if self.options.online:
+            yield from self._repair(state, earlier).take_in(word)
+
+    def hear_form(self, state: State, datum: Datum) -> Events:
+        if not (self.options.online and state.lexicon.words):
+            yield from super().hear_form(state, datum)
+            return
+        notes = self.notebook(state, [])
+        reading = datum.readings[0]
+        rows = self.conditions.of(reading)
+        events: list[Event] = []
+        if not self.conditions.consistent(notes.store | rows):
+            events += notes.drop(notes.guesses, spoken(datum))
+        events += notes.learn_phonotactics(datum.label, spoken(datum), reading)
+        yield from events
+        state = fold(state, events)
+        if events and not state.halted and not self.conditions.holds(rows, state.hierarchy):
+            yield from self._repair(state, state.lexicon).search(spoken(datum), {})
 
     def finish(self, notes: Notebook) -> Events:
-        for event in self._attempt(notes):
-            if isinstance(event, HALTS):
-                yield Noted("No grammar fits: no lexicon and ranking give all the words heard.")
-            yield event
+        if not self.options.online:
+            yield from self._explained(notes, self._attempt(notes))
+            return
+        yield Began("best grammar")
+        review = self._review(frozenset(notes.lexicon.words), notes.certain)
+        yield from review.remarks
+        yield from notes.adopt(review.solution, "search", BEST)
+        yield from notes.rerank(BEST)
+
+    def halt(self, event: Event) -> Events:
+        """It has no assumption to answer for but those that its note states."""
+        yield event
 
     def _attempt(self, notes: Notebook) -> Events:
-        if not counterexample(self.system, self.con):
+        if self.output_driven:
             yield from learn_phonotactics(notes)
+        if not self.counterexample:
             yield from self.set_steady_features(notes)
-        yield from self.deduce(notes, range(len(notes.forms)))
-        notes.guessing, root = True, notes.knowledge
-        for inventory, tier in prospects(notes, self.universe):
-            if solutions := (yield from self._search(notes, root, inventory, tier)):
-                yield from self._adopt(notes, root, inventory, sorted(solutions))
-                return
-        yield from notes.restore(root, "backtracking")
-        yield Failed("no values of the unset features give all the words")
+        languages = None
+        try:
+            yield from self.deduce(notes, notes.everything)
+            if self.listed:
+                languages = typology(self.universe, self.conditions.ercs(notes.store))
+        except TooLargeError as error:
+            yield Noted(f"It searches for the highest r-measure, because {error}.")
+        if languages is None:
+            yield from self._highest_r(notes)
+        else:
+            yield from smallest_inventory(notes, self.universe, languages, self.deduce)
 
-    def _search(
-        self, notes: Notebook, root: Knowledge, inventory: int, tier: list[Prospect]
-    ) -> Generator[Event, None, list[Solution]]:
-        """Find a lexicon for each of these languages that has one, depth first.
-
-        A branch is entered only if a language that still lacks a lexicon may have one there.
-        """
-        found: dict[Language, Solution] = {}
-        branches, tried = [(root, 0, 0, tier, 0)], 0
-        while branches:
-            parent, feature, value, hopes, depth = branches.pop()
-            hopes = [hope for hope in hopes if hope.language not in found]
-            known, plus = parent.known | feature, parent.plus | value
-            if not (hopes := [n for hope in hopes if (n := narrow(notes, hope, known, plus))]):
-                continue
-            yield from notes.restore(parent, "backtracking")
-            if feature:
-                if (tried := tried + 1) > MAX_SUPPOSITIONS:
-                    raise TooLargeError(
-                        f"cpr-search gave up after supposing {MAX_SUPPOSITIONS:,} values, which is "
-                        "the limit; give it fewer morphemes, or more words for each"
-                    )
-                (slot,) = notes.paradigm.named(feature)
-                yield Supposed(slot, "+" if value else "-", depth, len(hopes))
-                if not (yield from self._propagate(notes, feature, value)):
-                    continue
-            if notes.unset:
-                feature = 1 << notes.unset.bit_length() - 1
-                branches += [(notes.knowledge, feature, v, hopes, depth + 1) for v in (feature, 0)]
-                continue
-            for hope in hopes:
-                if narrow(notes, hope, notes.known, notes.plus):
-                    solution = found[hope.language] = self._solution(notes, hope.language)
-                    yield Fitted(solution.hierarchy, inventory, solution.paradigm)
-        return list(found.values())
-
-    def _propagate(self, notes: Notebook, feature: int, value: int) -> Generator[Event, None, bool]:
-        """Set a feature and all that follows. The result is whether that met no dead end."""
-        yield from notes.assign(feature, value, "search", "")
-        for event in self.deduce(notes, notes.paradigm.containing(feature)):
-            if isinstance(event, Failed):
-                return False
-            yield event
-        return True
-
-    def _solution(self, notes: Notebook, language: Language) -> Solution:
-        hierarchy = self.conditions.rank(self.conditions.rows(language.ercs))
-        paradigm = len(self.system.paradigm(language.winners))
-        r = r_measure(hierarchy, self.con.faithfulness)
-        return Solution(paradigm, -r, hierarchy, notes.knowledge, language)
-
-    def _adopt(
-        self, notes: Notebook, root: Knowledge, inventory: int, solutions: list[Solution]
-    ) -> Events:
-        best, source = solutions[0], "the most restrictive grammar"
+    def _highest_r(self, notes: Notebook) -> Events:
+        """It starts from the words alone, so that the online learner finds the same grammar."""
         yield Began("best grammar")
-        if notes.knowledge != best.knowledge:
-            yield from notes.restore(root, "backtracking")
-            yield from notes.assign(notes.unset, best.knowledge.plus, "search", source)
-        basis = self.conditions.basis(self.conditions.rows(best.language.ercs))
-        for erc in notes.news(basis, notes.store):
-            yield from notes.keep(erc, source)
-        tied = [solution.hierarchy for solution in solutions if solution.paradigm == best.paradigm]
-        if len(tied) > 1:
-            listed = "; ".join(map(self.con.show_hierarchy, tied[:_LISTED]))
-            more = f"; and {len(tied) - _LISTED} more" if tied[_LISTED:] else ""
-            yield Noted(
-                f"{len(tied)} grammars fit equally well, each with an inventory of {inventory} and "
-                f"a paradigm of {best.paradigm}. It keeps the first: {listed}{more}."
-            )
+        problem = self._problem(notes.lexicon, notes.given)
+        solution = problem.solve(problem.all_options(), restrictive=True)
+        if solution is None:
+            yield Failed("no values of the unset features give all the words")
+            return
+        yield Fitted(self.conditions.rank(solution.store), None, None)
+        if not problem.exhaustive:
+            yield Noted(f"It stopped looking for a better grammar after {PATIENCE} branches.")
+        yield from notes.adopt(solution, "search", BEST)
+
+    def _explained(self, notes: Notebook, events: Events) -> Events:
+        """The events up to any that halts, with a note before that of which words conflict."""
+        for event in events:
+            if isinstance(event, HALTS):
+                yield Noted(f"No grammar fits: {self._conflict(notes)}")
+                yield event
+                return
+            yield event
+
+    def _conflict(self, notes: Notebook) -> str:
+        try:
+            conflict = self._problem(notes.lexicon, notes.given).conflict()
+        except TooLargeError:
+            conflict = None
+        text = conflict.text if conflict else "no lexicon and ranking give all the words heard."
+        if self.listed:
+            return text
+        return (
+            f"{text} An underlying form is taken to differ from the words only where they differ."
+        )
+
+    def _search_afresh(self, words: frozenset[Word], given: int) -> _Review:
+        notes = self.notebook(State(lexicon=Lexicon.of(words, self.space.width)))
+        notes.store = notes.given = given
+        events = self._attempt(notes) if self.listed else self._highest_r(notes)
+        kinds = (Fitted, Noted, *HALTS)
+        remarks = [event for event in self._explained(notes, events) if isinstance(event, kinds)]
+        return _Review(Solution(notes.paradigm.forms_of(notes.plus), notes.store), remarks)
+
+    def _problem(self, lexicon: Lexicon, given: int) -> Problem:
+        return Problem(self.space, lexicon, given, trusting=not self.counterexample)
+
+    def _repair(self, state: State, earlier: Lexicon) -> Repair:
+        given = self.conditions.rows(state.store.ercs - state.store.guesses)
+        return Repair(self._problem(state.lexicon, given), state, earlier)

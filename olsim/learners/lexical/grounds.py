@@ -6,7 +6,10 @@ from olsim.learners.events.lexical import Assigned
 from olsim.learners.events.ranking import Stored
 from olsim.learners.lexical.notebook import Notebook
 from olsim.learners.lexical.paradigm import signs
+from olsim.learners.lexical.spaces import Space
 from olsim.learners.lexicon import Slot
+from olsim.learners.state import State
+from olsim.ot.data import Word
 from olsim.ot.erc import Erc
 
 Claim = Slot | Erc
@@ -15,33 +18,45 @@ Claim = Slot | Erc
 _MOST_UNSET = 14
 
 
+def claims(state: State, words: Sequence[Word]) -> set[Claim]:
+    """What a learner knew that bears on some words."""
+    entries = [state.lexicon.entries[name] for word in words for name in word.names]
+    return {*state.ercs, *(slot for entry in entries for slot, _ in entry.settings)}
+
+
 def grounds(
-    notes: Notebook, words: Sequence[str], known: Sequence[Claim], conclusion: Assigned | Stored
+    space: Space,
+    state: State,
+    words: Sequence[Word],
+    known: Sequence[Claim],
+    conclusion: Assigned | Stored,
 ) -> list[Claim]:
     """Enough of `known` for the conclusion to hold in every consistent local lexicon of the words.
 
     Claims are left out, earlier ones first, for as long as that is so. If it never was, the
-    conclusion was a guess, and its grounds are the words' settings. This uses up the notebook.
+    conclusion was a guess, and its grounds are the words' settings.
     """
-    paradigm, conditions = notes.paradigm, notes.conditions
-    group = tuple(i for i, form in enumerate(notes.forms) if form.word.label in words)
-    features, values = paradigm.features(group), notes.plus
+    notes = Notebook(state, space, words)
+    paradigm = notes.paradigm
+    conditions = notes.conditions
+    values = notes.plus
 
-    def suffice(claims: list[Claim]) -> bool:
+    def suffice(claims: Sequence[Claim]) -> bool:
         notes.known = paradigm.find(claim for claim in claims if isinstance(claim, Slot))
         notes.plus = values & notes.known
         notes.store = conditions.rows(claim for claim in claims if isinstance(claim, Erc))
-        if (features & ~notes.known).bit_count() > _MOST_UNSET:
+        if notes.unset.bit_count() > _MOST_UNSET:
             return False
-        lexica = notes.local_lexica(group)
+        lexica = notes.local_lexica(tuple(notes.everything))
         if isinstance(conclusion, Stored):
             return all(conditions.entails(notes.store | r, conclusion.erc) for r in lexica.values())
         return {*signs(lexica, paradigm.find([conclusion.slot]))} == {conclusion.value}
 
-    needed = [c for c in known if isinstance(c, Erc) or paradigm.find([c]) & features]
-    if not suffice(needed):
-        return [claim for claim in needed if isinstance(claim, Slot)]
-    for claim in tuple(needed):
-        if suffice(fewer := [other for other in needed if other != claim]):
+    if not suffice(known):
+        return [claim for claim in known if isinstance(claim, Slot)]
+    needed = list(known)
+    for claim in known:
+        fewer = [other for other in needed if other != claim]
+        if suffice(fewer):
             needed = fewer
     return needed

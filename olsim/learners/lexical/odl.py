@@ -5,12 +5,16 @@ from operator import or_
 
 from olsim.learners.base import Events
 from olsim.learners.chance import Chance
-from olsim.learners.events.lexical import Began, Reason, Tested, spoken
+from olsim.learners.events import Event
+from olsim.learners.events.lexical import Began, Reason, Tested
 from olsim.learners.events.ranking import Failed, Noted
 from olsim.learners.lexical.base import LexiconLearner, learn_phonotactics
 from olsim.learners.lexical.notebook import Notebook
-from olsim.learners.lexical.output_driven import counterexample
-from olsim.learners.lexical.paradigm import Group, assignments, in_order, signs
+from olsim.learners.lexical.paradigm import Form, Group, in_order, signs
+from olsim.learners.lexical.skeleton import assignments
+from olsim.ot.errors import OlsimError
+
+_MOST_UNSET_CHECKED = 12
 
 
 class Odl(LexiconLearner):
@@ -24,120 +28,158 @@ class Odl(LexiconLearner):
 
     def start(self, chance: Chance) -> Events:
         yield from super().start(chance)
-        if sentence := counterexample(self.system, self.con):
-            yield Noted(f"{sentence} odl assumes that it is, and so may set features wrongly.")
+        if self.counterexample:
+            risk = "odl assumes that it is, and so may set features wrongly."
+            yield Noted(f"{self.counterexample} {risk}")
+
+    def halt(self, event: Event) -> Events:
+        for other in super().halt(event):
+            if not (self.counterexample and isinstance(other, Noted)):  # it said so at the start
+                yield other
 
     def finish(self, notes: Notebook) -> Events:
+        _require_a_lattice(notes)
         yield from learn_phonotactics(notes)
-        words = range(len(notes.forms))
         settled = None
-        while failing := [i for i in words if not self._right(notes, i, _mismatched(notes, i))]:
+        while failing := [i for i in notes.everything if not _right(notes, i)]:
             before = notes.knowledge
-            yield from self._single_forms(notes, notes.affected(settled) if settled else words)
+            words = notes.affected(settled) if settled else notes.everything
+            yield from self._single_forms(notes, words)
             settled = notes.knowledge
             if notes.knowledge == before:
                 yield from self._contrast_pair(notes, failing)
             if notes.knowledge == before:
                 yield from self._induce(notes, failing)
-        # In an output-driven system the unset features are now free. In another they may not be.
-        for i in words:
-            if not self._right(notes, i, [notes.plus]):
-                yield Failed(f"it is wrong on {notes.forms[i].word.label} if unset means minus")
 
-    def _right(self, notes: Notebook, word: int, lexica: Iterable[int]) -> bool:
-        hierarchy = self.conditions.rank(notes.store)
-        needs = (notes.needs((word,), values) for values in lexica)
-        return all(rows is not None and self.conditions.holds(rows, hierarchy) for rows in needs)
+    def fillings(self, notes: Notebook, form: Form) -> Iterable[int]:
+        """In an output-driven system the furthest inputs vouch for all the nearer ones."""
+        if self.output_driven and (form.features & notes.unset).bit_count() > _MOST_UNSET_CHECKED:
+            return _mismatched(notes, form)
+        return super().fillings(notes, form)
 
     def _single_forms(self, notes: Notebook, words: Iterable[int]) -> Events:
         waiting = set(words)
         while waiting:
-            word, before = min(waiting), notes.knowledge
-            waiting.remove(word)
-            yield from self._test(notes, (word,), "single form")
+            i = min(waiting)
+            waiting.remove(i)
+            before = notes.knowledge
+            yield from self._test(notes, (i,), "single form")
             if notes.knowledge != before:
                 waiting.update(notes.affected(before))
 
     def _contrast_pair(self, notes: Notebook, failing: list[int]) -> Events:
         """Test the pairs in which an unset feature alternates, until one sets a feature."""
-        known = notes.known
-        for pair in sorted(notes.paradigm.contrast_pairs(failing)):
-            if notes.known == known and notes.paradigm.surface(pair)[1] & ~known:
+        unset = notes.unset
+        for pair in sorted(notes.pairs.of(failing)):
+            _, alternating = notes.paradigm.surface(pair)
+            if alternating & unset:
                 yield from self._test(notes, pair, "contrast")
+            if notes.unset != unset:
+                return
 
     def _test(self, notes: Notebook, group: Group, reason: Reason) -> Events:
         """Set each feature that cannot have its other value, even with the rest as they surface.
 
         Features that alternate within the group have no one surface value, so all are tried.
         """
-        if not (unset := notes.paradigm.features(group) & ~notes.known):
+        paradigm = notes.paradigm
+        unset = paradigm.features(group) & notes.unset
+        if not unset:
             return
-        plus, alternating = notes.paradigm.surface(group)
-        free, steady = unset & alternating, unset & ~alternating
+        plus, alternating = paradigm.surface(group)
+        free = unset & alternating
+        steady = unset & ~alternating
         nearest = [notes.plus | plus & steady | values for values in assignments(free)]
-        flips = [0] * bool(free) + [1 << bit for bit in in_order(steady)]
+        flips = [1 << bit for bit in in_order(steady)]
+        if free:
+            flips.insert(0, 0)
         lexica = [values ^ flip for flip in flips for values in nearest]
         fit = [values for values in lexica if notes.needs(group, values) is not None]
-        words, unfit = notes.paradigm.labels(group), sorted(set(lexica).difference(fit))
-        named = notes.paradigm.named(unset)
-        yield Tested(words, named, signs(fit, unset), signs(unfit, unset), exhaustive=False)
+        unfit = sorted(set(lexica).difference(fit))
+        spoken = paradigm.spoken(group)
+        yield Tested(
+            paradigm.labels(group),
+            spoken,
+            paradigm.named(unset),
+            signs(fit, unset),
+            signs(unfit, unset),
+            exhaustive=False,
+        )
 
         if free and not fit:
-            yield Failed(f"no local lexicon of {spoken(words)} is consistent")
+            yield Failed(f"no local lexicon of {spoken} is consistent")
             return
         values = plus & steady | (fit[0] & free if free else 0)
         varying = reduce(or_, [other ^ values for other in fit], 0)
-        yield from self._set(notes, unset & ~varying, values, reason, spoken(words))
+        yield from self._set(notes, unset & ~varying, values, reason, spoken)
 
     def _set(
         self, notes: Notebook, features: int, values: int, reason: Reason, source: str
     ) -> Events:
         """Where a newly set feature surfaces unfaithfully, the word tells of the ranking."""
         yield from notes.assign(features, values, reason, source)
-        for word in notes.paradigm.containing(features):
-            form = notes.forms[word]
+        for i in notes.paradigm.containing(features):
+            form = notes.forms[i]
             unfaithful = features & (values & form.minus | ~values & form.plus)
-            if unfaithful and not form.plus & form.minus & ~notes.known:
-                yield from notes.learn_word(word, notes.plus | form.plus & ~notes.known, "matched")
+            if unfaithful and not form.plus & form.minus & notes.unset:
+                yield from notes.learn_word(i, notes.plus | form.plus & notes.unset, "matched")
 
     def _induce(self, notes: Notebook, failing: list[int]) -> Events:
         """Guess that a failing word's unset features do not matter, or that the fewest do."""
         yield Began("induction")
         notes.guessing = True
-        for word in failing:
-            for values in _mismatched(notes, word):
-                if notes.needs((word,), values) and not self._right(notes, word, [values]):
-                    yield from notes.learn_word(word, values, "mismatched")
+        for i in failing:
+            for values in _mismatched(notes, notes.forms[i]):
+                if notes.needs((i,), values) and not _right(notes, i, [values]):
+                    yield from notes.learn_word(i, values, "mismatched")
                     return
         yield from self._fewest_features(notes, failing)
 
     def _fewest_features(self, notes: Notebook, failing: list[int]) -> Events:
         """The words that are already right must stay so, with their unset features mismatched."""
         context = notes.store
-        for word in set(range(len(notes.forms))).difference(failing):
-            for values in _mismatched(notes, word):
-                context |= notes.needs((word,), values) or 0
-        for word, features, values in _repairs(notes, failing):
-            rows = notes.needs((word,), values)
+        for i in set(notes.everything).difference(failing):
+            for values in _mismatched(notes, notes.forms[i]):
+                context |= notes.needs((i,), values) or 0
+        for i, features, values in _repairs(notes, failing):
+            rows = notes.needs((i,), values)
             if rows is not None and self.conditions.consistent(context | rows):
-                source = spoken(notes.paradigm.labels((word,)))
+                source = notes.forms[i].word.spelled
                 yield from self._set(notes, features, values, "fewest features", source)
                 return
         yield Failed(f"no setting makes {notes.forms[failing[0]].word.label} consistent")
 
 
+def _require_a_lattice(notes: Notebook) -> None:
+    """Its tests change one feature and leave the rest, so each such change must give a form."""
+    for name, span in sorted(notes.paradigm.spans.items()):
+        if not span.skeleton.free:
+            raise OlsimError(
+                f"odl tests one feature at a time, but those that alternate in {name}, "
+                f"{span.show(0, 0)}, do not combine freely; use cpr or cpr-search"
+            )
+
+
+def _right(notes: Notebook, i: int, lexica: Iterable[int] | None = None) -> bool:
+    """Whether BCD gives a word from these inputs, by default the furthest from it."""
+    conditions = notes.conditions
+    hierarchy = conditions.rank(notes.store)
+    needs = (notes.needs((i,), values) for values in lexica or _mismatched(notes, notes.forms[i]))
+    return all(rows is not None and conditions.holds(rows, hierarchy) for rows in needs)
+
+
 def _repairs(notes: Notebook, words: list[int]) -> Iterator[tuple[int, int, int]]:
     """A word, some unset features, fewest first, and an input with only those as they surface."""
-    unset = {i: [1 << b for b in in_order(notes.forms[i].features & ~notes.known)] for i in words}
+    unset = {i: [1 << b for b in in_order(notes.forms[i].features & notes.unset)] for i in words}
     for size in range(1, max(map(len, unset.values())) + 1):
-        for word in words:
-            for features in map(sum, combinations(unset[word], size)):
-                for values in _mismatched(notes, word):
-                    yield word, features, values ^ features
+        for i in words:
+            for features in map(sum, combinations(unset[i], size)):
+                for values in _mismatched(notes, notes.forms[i]):
+                    yield i, features, values ^ features
 
 
-def _mismatched(notes: Notebook, word: int) -> list[int]:
+def _mismatched(notes: Notebook, form: Form) -> list[int]:
     """The inputs furthest from a word. There is one, unless a morpheme alternates within it."""
-    form = notes.forms[word]
-    free = form.plus & form.minus & ~notes.known
-    return [notes.plus | form.minus & ~form.plus & ~notes.known | v for v in assignments(free)]
+    free = form.plus & form.minus & notes.unset
+    furthest = notes.plus | form.minus & ~form.plus & notes.unset
+    return [furthest | values for values in assignments(free)]

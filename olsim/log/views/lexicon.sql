@@ -77,10 +77,32 @@ SELECT s.run_id, s.step, e.seq, e.hierarchy.text AS hierarchy, e.hierarchy.r_mea
        e.inventory, e.paradigm
 FROM log_steps AS s JOIN event_fitted AS e USING (reaction);
 
+-- A row each time the allomorphs of a morpheme of segments are lined up, which unsets its features.
+CREATE VIEW alignments AS
+SELECT s.run_id, s.step, e.seq, e.morpheme, e.entry, e.units, e.features
+FROM log_steps AS s JOIN event_aligned AS e USING (reaction);
+
+-- A morpheme of segments has the units and features of its last alignment.
 CREATE VIEW morphemes AS
-SELECT s.run_id, min(s.step) AS step, e.m.name AS morpheme, e.m.category AS category,
-       e.m.length AS units, e.m.length * e.features AS features
-FROM log_steps AS s
-JOIN (SELECT reaction, features, unnest(r.word.morphemes) AS m
-      FROM event_recorded AS r) AS e USING (reaction)
-GROUP BY s.run_id, e.m, e.features;
+WITH heard AS (
+    SELECT s.run_id, min(s.step) AS step, e.m.name AS morpheme, e.m.category AS category,
+           max(e.m.length) AS units, max(e.m.length * e.features) AS features
+    FROM log_steps AS s
+    JOIN (SELECT reaction, features, unnest(r.word.morphemes) AS m
+          FROM event_recorded AS r) AS e USING (reaction)
+    GROUP BY s.run_id, e.m.name, e.m.category),
+aligned AS (
+    SELECT run_id, morpheme, arg_max(units, step) AS units, arg_max(features, step) AS features
+    FROM alignments GROUP BY run_id, morpheme)
+SELECT run_id, h.step, morpheme, h.category, coalesce(a.units, h.units) AS units,
+       coalesce(a.features, h.features) AS features
+FROM heard AS h LEFT JOIN aligned AS a USING (run_id, morpheme);
+
+-- A row each time an entry changes. It holds up to `last_step`, which is NULL if it is the last.
+CREATE VIEW entries AS
+SELECT run_id, step, morpheme, entry,
+       lead(step) OVER (PARTITION BY run_id, morpheme ORDER BY step) - 1 AS last_step
+FROM (SELECT run_id, step, morpheme, arg_max(entry, seq) AS entry
+      FROM (SELECT run_id, step, seq, morpheme, entry FROM lexicon_settings
+            UNION ALL SELECT run_id, step, seq, morpheme, entry FROM alignments)
+      GROUP BY run_id, step, morpheme);

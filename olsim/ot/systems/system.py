@@ -132,6 +132,9 @@ class System(Gen):
             raise OlsimError(unknown("input", text, examples))
         return named[0]
 
+    def has_candidates(self, shape: Shape, units: Units) -> bool:
+        return self._frame(shape, units) is not None
+
     def outputs(self, shape: Shape, units: Units) -> Outputs:
         """The candidates of an input, a row of units for each."""
         return self._required_frame(shape, units).outputs
@@ -172,7 +175,7 @@ class System(Gen):
             input: tuple(self.outputs(*input)[lowest(best)].tolist())
             for input, best in zip(self.inputs, winners, strict=True)
         }
-        return [word(*parts) for parts in distinct_words(outputs, self.spelling)]
+        return [Word.of(*parts) for parts in distinct_words(outputs, self.spelling)]
 
     @property
     def _lists_all(self) -> bool:
@@ -265,10 +268,6 @@ class System(Gen):
         plainest = [Input(shape, (0,) * length_of(shape)) for shape in self.shapes]
         names = [self.spelling.word(*input) for input in list(self.rich_base()) or plainest]
         return len(set(names)) < len(names)
-
-
-def word(morphemes: tuple[Morpheme, ...], output: Units, spelled: str) -> Word:
-    return Word(f"{'-'.join(m.name for m in morphemes)} → {spelled}", morphemes, output)
 
 
 def shape_of(morphemes: Iterable[Morpheme]) -> Shape:

@@ -3,19 +3,25 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from olsim.learners.lexical.derivation import readings_of
 from olsim.learners.lexicon import Lexicon
 from olsim.learners.state import State
-from olsim.ot.data import Datum, Mapping
+from olsim.ot.data import Datum, Word
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.observations import Fit, Observations
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.readings import BareErc
-from olsim.ot.systems.system import shape_of
+from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition
 
 FORMS_LISTED = 20
 _EVALUATIONS = 1000
 """For a distribution that has to be sampled. A share is then right to within about 0.03."""
+
+
+class UnderlyingForm(NamedTuple):
+    morpheme: str
+    form: str
 
 
 class Score(NamedTuple):
@@ -39,6 +45,8 @@ class Score(NamedTuple):
     distance: float | None = None
     """As in `Fit`, for a grammar that is judged by its distribution."""
     log_likelihood: float | None = None
+    underlying: tuple[UnderlyingForm, ...] | None = None
+    """The lexicon, with the defaults for any features that are unset."""
     test_accuracy: float | None = None
     """Like `accuracy`, on the test items whose right output is known. None if there are none."""
 
@@ -85,13 +93,15 @@ def _score_optima(state: State, condition: Condition) -> Score:
     optima = {tableau: grammar.optima(tableau) for tableau in universe.tableaux}
 
     def right(datum: Datum) -> bool:
-        mappings = _mappings(state, datum, condition)
+        if datum.word and condition.learner.lexical:
+            return _gives_word(state, datum.word, universe)
+        mappings = datum.mappings
         if not mappings:
             ercs = (reading for reading in datum.readings if isinstance(reading, BareErc))
             return any(map(grammar.satisfies, ercs))
         tableau = mappings[0].tableau
         others = optima.get(tableau) or grammar.optima(tableau)
-        others &= ~(datum.parses if mappings is datum.mappings else 1 << mappings[0].winner)
+        others &= ~datum.parses
         if others:  # a rival with the winner's violations is no error
             for _, winner in mappings:
                 others &= ~tableau.twins(winner)
@@ -125,12 +135,10 @@ def show_lexicon(state: State) -> str | None:
     return ", ".join(f"{name} {values}" for name, values in state.lexicon.table().items()) or None
 
 
-def _mappings(state: State, datum: Datum, condition: Condition) -> tuple[Mapping, ...]:
-    """Those that would make the datum right. A lexicon learner's input is its own."""
-    word = datum.word
-    system = condition.community.universe.system
-    if not (word and system and condition.learner.lexical):
-        return datum.mappings
-    input = state.lexicon.input(word)
-    mapping = system.mapping(shape_of(word.morphemes), input, word.output) if input else None
-    return (mapping,) if mapping else ()
+def _gives_word(state: State, word: Word, universe: Universe) -> bool:
+    """A lexicon learner's input is its own, and a word that ties with another output is wrong."""
+    readings = readings_of(universe, state.lexicon, word)
+    if not readings:
+        return False
+    heard = sum(1 << reading.winner for reading in readings)
+    return not state.grammar.noiseless().optima(readings[0].tableau) & ~heard

@@ -9,6 +9,15 @@ Needs = tuple[str, ...]
 def missing_operation(
     inventory: Inventory, operations: Operations, input: Segments, output: Segments
 ) -> str:
+    if lacking := lacking_operations(inventory, operations, input, output):
+        return "; ".join(lacking)
+    conditions = "gen.syllables, gen.one, gen.never or gen.most_inserted"
+    return f"it does not meet the conditions on every candidate ({conditions})"
+
+
+def lacking_operations(
+    inventory: Inventory, operations: Operations, input: Segments, output: Segments
+) -> Needs:
     """Align the two so as to lack the fewest operations, and name those."""
 
     def deleting(segment: int) -> Needs:
@@ -45,7 +54,4 @@ def missing_operation(
                 row[j] + inserting(new),
             )
             row.append(min(ways, key=len))
-    if row[-1]:
-        return "; ".join(dict.fromkeys(row[-1]))
-    conditions = "gen.syllables, gen.one, gen.never or gen.most_inserted"
-    return f"it does not meet the conditions on every candidate ({conditions})"
+    return tuple(dict.fromkeys(row[-1]))
