@@ -99,11 +99,14 @@ class Run:
     overgenerated: int | None
     extra_forms: list[str] | None
     lexicon: str | None
+    underlying: dict[str, str]
+    """Each morpheme's form, with every feature filled in."""
     db: Path = field(repr=False, compare=False)
 
     @classmethod
     def of(cls, row: dict[str, Any], con: Con, db: Path) -> Self:
         row = row | {"hierarchy": Strata(row["strata"], con.named(con.faithfulness)), "db": db}
+        row["underlying"] = row["underlying"] or {}
         return cls(**{field.name: row[field.name] for field in fields(cls)})
 
     def as_dict(self) -> dict[str, Any]:

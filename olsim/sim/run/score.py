@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from olsim.learners.lexical.derivation import readings_of
+from olsim.learners.lexical.derivation import readings_of, underlying
 from olsim.learners.lexicon import Lexicon
 from olsim.learners.state import State
 from olsim.ot.data import Datum, Word
@@ -109,6 +109,8 @@ def _score_optima(state: State, condition: Condition) -> Score:
 
     accuracy = sum(map(right, community.meant)) / len(community.meant)
     score = Score(grammar.hierarchy, show_lexicon(state), accuracy, accuracy == 1)
+    if forms := underlying(universe, state.lexicon):
+        score = score._replace(underlying=tuple(map(UnderlyingForm._make, forms.items())))
     if answers := _answers(community):
         score = score._replace(test_accuracy=sum(map(right, answers)) / len(answers))
     if not universe.tableaux:
