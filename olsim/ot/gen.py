@@ -7,10 +7,14 @@ from typing import Literal
 
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.grammars.weighted import MAXENT
 from olsim.ot.tableau import Tableau
 
 Candidates = Literal["contenders", "unbounded", "all"]
 """Which a tableau has: enough for any ranking, for any positive weights, or for MaxEnt."""
+
+# HarmonicGrammar lets weights go below zero, where more marks are better.
+_ALWAYS_ALL = (*MAXENT, "HarmonicGrammar")
 
 
 class Gen(ABC):
@@ -40,6 +44,26 @@ class Gen(ABC):
 
     def hear(self, input: str, form: str) -> Datum:
         return Datum.of(self.named(input), form)
+
+    def specimens(self) -> tuple[Tableau, ...]:
+        """Candidates that show which faithfulness constraints are special cases of others."""
+        return self.base()
+
+    def require_candidates_for(self, strategy: str | None) -> None:
+        """Refuse a decision strategy that could pick a candidate which the tableaux leave out."""
+        if strategy in (None, "OptimalityTheory") or self.candidates == "all":
+            return
+        if strategy in _ALWAYS_ALL:
+            raise OlsimError(
+                f"under {strategy} even a harmonically bounded candidate can be the output, so all "
+                'must be listed: set system.candidates = "all" and, if Gen inserts, '
+                "system.gen.most_inserted"
+            )
+        if self.candidates == "contenders":
+            raise OlsimError(
+                "weights can pick a candidate that no ranking picks, and these tableaux have only "
+                'those that some ranking does: set system.candidates = "unbounded", or "all"'
+            )
 
 
 class Listed(Gen):

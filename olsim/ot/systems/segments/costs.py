@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from olsim.ot.bits import each, members
 from olsim.ot.gen import Candidates
+from olsim.ot.tableau import Tableau
 
 FIELD_BYTES = 2
 FIELD = 8 * FIELD_BYTES
@@ -35,6 +36,10 @@ class Costs:
         """A row of violations for each."""
         data = b"".join([cost.to_bytes(FIELD_BYTES * self.width, "little") for cost in costs])
         return np.frombuffer(data, "<u2").reshape(len(costs), self.width)
+
+    def tableau(self, costs: Collection[int]) -> Tableau:
+        """With a nameless row for each."""
+        return Tableau("", list(map(str, range(len(costs)))), self.unpack(sorted(costs)))
 
     def fields(self, constraints: int) -> int:
         """The bits that hold the marks of a set of constraints."""

@@ -1,6 +1,7 @@
 """Gen and all the constraints as one automaton, built only as far as the inputs lead."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from olsim.ot.systems.segments.constraints import Automaton, Constraint
@@ -10,6 +11,8 @@ from olsim.ot.systems.segments.inventory import Segments
 from olsim.ot.systems.segments.operations import Operations
 
 START = 0
+_EDGES = range(3)
+"""A segment is at no edge, at its morpheme's, or also at its word's."""
 
 
 class Alphabet(NamedTuple):
@@ -58,10 +61,16 @@ class Machine:
         self.insertions = self._choices(self._edits(None, operations.insert))
 
     def choices(self, source: Source) -> Choices:
-        edits = list(self._edits(source, self.alphabet.variants(source.segment)))
-        if self.operations.delete:
-            edits.append(Edit(source, None))
-        return self._choices(edits)
+        return self._choices(self._fates(source))
+
+    def single_edits(self, categories: Iterable[str]) -> set[int]:
+        """What one edit can cost, anywhere in any input, by the constraints with no memory."""
+        segments = range(len(self.alphabet.pieces))
+        costs = {option.cost for option in self.insertions.options}
+        for segment, category, start, end in product(segments, categories, _EDGES, _EDGES):
+            source = Source(segment, category, start > 0, end > 0, start > 1, end > 1)
+            costs.update(map(self._cost, self._fates(source)))
+        return costs
 
     def step(self, state: int, look: int) -> tuple[int, int] | None:
         """The next state and the automata's marks, or None if Gen has no such candidate."""
@@ -97,6 +106,14 @@ class Machine:
                 cost += marks << shift
         return self._states.number(tuple(after)), cost
 
+    def _fates(self, source: Source) -> Iterator[Edit]:
+        yield from self._edits(source, self.alphabet.variants(source.segment))
+        if self.operations.delete:
+            yield Edit(source, None)
+
+    def _cost(self, edit: Edit) -> int:
+        return sum([1 << shift for shift, c in self._memoryless if c.marks(edit)])
+
     def _edits(self, source: Source | None, outputs: Segments) -> Iterator[Edit]:
         syllables = self.operations.syllables
         for output in outputs:
@@ -107,8 +124,7 @@ class Machine:
         pieces: dict[Option, list[str]] = {}
         for edit in edits:
             look = self._looks.number(tuple([a.view(edit) for _, a in self._automata]))
-            cost = sum([1 << shift for shift, c in self._memoryless if c.marks(edit)])
-            pieces.setdefault(Option(look, cost), []).append(self.piece(edit))
+            pieces.setdefault(Option(look, self._cost(edit)), []).append(self.piece(edit))
         options = tuple(sorted(pieces))
         return Choices(options, tuple(tuple(pieces[option]) for option in options))
 

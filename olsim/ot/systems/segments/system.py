@@ -17,7 +17,17 @@ from olsim.ot.gen import Candidates, Gen
 from olsim.ot.systems.segments.base import Base
 from olsim.ot.systems.segments.constraints import Constraint
 from olsim.ot.systems.segments.costs import Costs
-from olsim.ot.systems.segments.forms import AFFIX, ROOT, Input, Morph, joined, sided, sources
+from olsim.ot.systems.segments.forms import (
+    AFFIX,
+    PREFIX,
+    ROOT,
+    SUFFIX,
+    Input,
+    Morph,
+    joined,
+    sided,
+    sources,
+)
 from olsim.ot.systems.segments.inventory import Inventory, Segments
 from olsim.ot.systems.segments.machine import Alphabet, Machine
 from olsim.ot.systems.segments.operations import Operations, Spells
@@ -100,6 +110,9 @@ class SegmentSystem(Gen):
 
     def base(self) -> tuple[Tableau, ...]:
         return tuple(map(self.tableau_of, self.stand_in.inputs))
+
+    def specimens(self) -> tuple[Tableau, ...]:
+        return (self._costs.tableau(self._machine.single_edits([ROOT, PREFIX, SUFFIX])),)
 
     @cached_property
     def counted(self) -> frozenset[str] | None:
