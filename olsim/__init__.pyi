@@ -2,6 +2,8 @@ from .api.explain import explain as explain
 from .api.explore import Explored as Explored
 from .api.explore import explore as explore
 from .api.export import export as export
+from .api.fit import Fit as Fit
+from .api.fit import fit as fit
 from .api.hunt import Hunt as Hunt
 from .api.hunt import hunt as hunt
 from .api.join import Join as Join

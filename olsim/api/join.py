@@ -3,6 +3,7 @@ from os import PathLike, fspath
 from typing import Any
 
 from olsim.formats.read import read_dataset
+from olsim.formats.text import decoding
 from olsim.ot.con import Con
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc, ErcTable
@@ -25,7 +26,7 @@ class Join:
         return asdict(self)
 
 
-def join(*sources: object) -> Join:
+def join(*sources: object, encoding: str | None = None) -> Join:
     """The ranking conditions that every source entails, with none redundant.
 
     Each source is a file of ERCs or of tableaux, rows, or a data frame. They must have the same
@@ -37,7 +38,8 @@ def join(*sources: object) -> Join:
         fspath(source) if isinstance(source, str | PathLike) else f"set {number}"
         for number, source in enumerate(sources, 1)
     ]
-    datasets = list(map(read_dataset, sources))
+    with decoding(encoding) as decoder:
+        datasets = list(map(read_dataset, sources))
     con = datasets[0].con
     tables = [_table(d, name, con, names[0]) for d, name in zip(datasets, names, strict=True)]
     ercs = theory.join(tables)
@@ -48,13 +50,13 @@ def join(*sources: object) -> Join:
             for erc in ([Erc(0, con.all)] if ercs is None else ercs)
         ],
         [name for name, table in zip(names, tables, strict=True) if not consistent(table)],
-        [note for dataset in datasets for note in dataset.notes],
+        [*decoder.notes, *(note for dataset in datasets for note in dataset.notes)],
     )
 
 
 def _table(dataset: Dataset, name: str, con: Con, first: str) -> ErcTable:
     """A dataset's ERCs, with its columns in the order of the first source."""
-    own, evidence = dataset.con, Evidence(dataset)
+    own = dataset.con
     for constraint in own.names:
         if constraint not in con.names:
             raise OlsimError(
@@ -63,9 +65,9 @@ def _table(dataset: Dataset, name: str, con: Con, first: str) -> ErcTable:
             )
     if missing := con.all & ~con.mask(own.names):
         raise OlsimError(f"{name} lacks {con.show(missing)}, which {first} has; add blank columns")
+    evidence = Evidence(dataset.over(con))
     if evidence.ambiguous:
         raise OlsimError(
             f"{name}: {evidence.ambiguous[0].label} has several parses; name the winning structure"
         )
-    ercs = {Erc(con.mask(own.named(w)), con.mask(own.named(l))) for w, l in set(evidence.ercs())}
-    return ErcTable.of(ercs, len(con))
+    return ErcTable.of(set(evidence.ercs()), len(con))

@@ -4,33 +4,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from olsim.api.results import Strata
 from olsim.ot.bits import each, mask_of
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, TooLargeError
+from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import Hierarchy, r_measure, s_measure
 from olsim.ot.ranking.basis import reduction
 from olsim.ot.ranking.bounding import bounded
 from olsim.ot.ranking.conflict import smallest_conflict
 from olsim.ot.ranking.evidence import Evidence
+from olsim.ot.ranking.rankers import Tie
 from olsim.ot.ranking.ties import tied_hierarchies
+from olsim.ot.tableau import Tableau
 from olsim.scenario import Scenario
 
 MAX_TIED_HIERARCHIES = 1_000
 
 Record = dict[str, Any]
-
-
-class Grammar(NamedTuple):
-    origin: str
-    """The algorithm that found it, or where else it came from."""
-    hierarchy: Hierarchy | None
-    values: tuple[float, ...] | None = None
-    ties: tuple[tuple[int, tuple[int, ...]], ...] = ()
-    """Each stratum that was chosen from a tie, with all that were tied."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,12 +37,16 @@ class Ranking:
 
     dataset: Dataset
     evidence: Evidence
-    grammar: Grammar
+    origin: str
+    """The algorithm that found the grammar, or where else it came from."""
+    grammar: Grammar | None
+    """None if the data are inconsistent."""
+    choices: tuple[Tie, ...]
     notes: list[str]
     """What was assumed."""
 
     def __repr__(self) -> str:
-        return f"<Ranking, {self.grammar.origin}: {self.hierarchy or 'inconsistent data'}>"
+        return f"<Ranking, {self.origin}: {self.hierarchy or 'inconsistent data'}>"
 
     @property
     def consistent(self) -> bool:
@@ -55,13 +54,29 @@ class Ranking:
 
     @property
     def hierarchy(self) -> Strata | None:
-        found = self.grammar.hierarchy
-        return None if found is None else Strata.of(found, self.dataset.con)
+        return Strata.of(self.grammar.hierarchy, self.dataset.con) if self.grammar else None
+
+    @property
+    def strategy(self) -> str | None:
+        """Praat's name for the way in which the grammar's values decide, if it has any."""
+        return self.grammar.strategy if self.grammar else None
+
+    @property
+    def values(self) -> dict[str, float] | None:
+        """The ranking values or weights of a grammar that was given."""
+        if not (self.grammar and self.grammar.values):
+            return None
+        return dict(zip(self.dataset.con.names, self.grammar.values, strict=True))
+
+    @property
+    def weighted(self) -> bool:
+        """If so, `hierarchy` is only the order of the weights."""
+        return isinstance(self.grammar, Weighted)
 
     @property
     def fits(self) -> bool:
-        """Whether the hierarchy is known to be right on all the data. One given may not be."""
-        found = self.grammar.hierarchy
+        """Whether a ranking is known to be right on all the data. One that is given may not be."""
+        found = self._ranking
         return self.consistent and found is not None and not self.evidence.table.unsatisfied(found)
 
     @property
@@ -70,25 +85,26 @@ class Ranking:
 
     @property
     def r_measure(self) -> int | None:
-        found = self.grammar.hierarchy
+        found = self._ranking
         return None if found is None else r_measure(found, self.dataset.con.faithfulness)
 
     @property
     def s_measure(self) -> int | None:
-        found = self.grammar.hierarchy
+        found = self._ranking
         return None if found is None else s_measure(found, self.dataset.con.faithfulness)
 
     @property
     def ties(self) -> list[Record]:
         """Each of BCD's ties: the stratum's number from 1, what was chosen, and what else tied."""
-        con, hierarchy = self.dataset.con, self.grammar.hierarchy or ()
+        con = self.dataset.con
+        hierarchy = self._ranking or ()
         return [
             {
                 "stratum": hierarchy.index(chosen) + 1,
                 "chosen": con.named(chosen),
                 "others": [con.named(stratum) for stratum in tied if stratum != chosen],
             }
-            for chosen, tied in self.grammar.ties
+            for chosen, tied in self.choices
         ]
 
     @cached_property
@@ -96,7 +112,8 @@ class Ranking:
         """Every hierarchy that BCD could return, with its r-measure."""
         con = self.dataset.con
         every = tied_hierarchies(self.evidence.table, con) if self.consistent else ()
-        if len(found := list(islice(every, MAX_TIED_HIERARCHIES + 1))) > MAX_TIED_HIERARCHIES:
+        found = list(islice(every, MAX_TIED_HIERARCHIES + 1))
+        if len(found) > MAX_TIED_HIERARCHIES:
             raise TooLargeError(
                 f"BCD ties over {MAX_TIED_HIERARCHIES:,} hierarchies, which is the limit; "
                 "--seed draws one"
@@ -159,29 +176,27 @@ class Ranking:
         return self.evidence.can_spare(self.dataset.con.mask(self.unnecessary))
 
     def predictions(self, test: object = None) -> list[Record]:
-        """For each input, the forms that win under some refinement of the hierarchy.
+        """For each input, the forms that can win: under some refinement, if there are strata.
 
         The inputs are the data's own, heard or not, or else those of `test`: a file, scenario,
         rows or data frame with the same constraints.
         """
-        if (hierarchy := self.grammar.hierarchy) is None:
+        if self.grammar is None:
             return []
-        dataset = self.dataset if test is None else Scenario.load(test).dataset()
-        ours, theirs = self.dataset.con, dataset.con
-        if odd := sorted(set(ours.names) ^ set(theirs.names)):
-            holder = "the grammar has" if odd[0] in ours.names else "the test tableaux have"
+        dataset = self.dataset if test is None else self._test_items(test)
+        return [
+            {"input": tableau.input, **_verdict(tableau, self.grammar.optima(tableau), heard)}
+            for tableau, heard in zip(dataset.tableaux, dataset.observed, strict=True)
+        ]
+
+    def _test_items(self, test: object) -> Dataset:
+        con = self.dataset.con
+        dataset = Scenario.load(test).dataset()
+        self.notes.extend(note for note in dataset.notes if note not in self.notes)
+        if odd := sorted(set(con.names) ^ set(dataset.con.names)):
+            holder = "the grammar has" if odd[0] in con.names else "the test tableaux have"
             raise OlsimError(f"only {holder} the constraint '{odd[0]}'; both need the same ones")
-        hierarchy = tuple(theirs.mask(stratum) for stratum in ours.strata(hierarchy))
-        found = []
-        for tableau, heard in zip(dataset.tableaux, dataset.observed, strict=True):
-            best = list(each(tableau.optima(hierarchy)))
-            outputs = list(dict.fromkeys(tableau.overt[x] for x in best))
-            winners = [tableau.candidates[x] for x in best]
-            right = set(heard) in (set(outputs), set(winners)) if heard else None
-            found.append(
-                {"input": tableau.input, "outputs": outputs, "heard": list(heard), "right": right}
-            )
-        return found
+        return dataset.over(con)
 
     def unattested(self, predictions: Iterable[Record] | None = None) -> list[str]:
         """The outputs that the grammar admits and the data never showed."""
@@ -193,9 +208,11 @@ class Ranking:
     def as_dict(self) -> Record:
         """The result, without the analyses that take time on large data."""
         return {
-            "algorithm": self.grammar.origin,
+            "algorithm": self.origin,
             "consistent": self.consistent,
             "hierarchy": self.hierarchy,
+            "strategy": self.strategy,
+            "values": self.values,
             "r_measure": self.r_measure,
             "s_measure": self.s_measure,
             "faithfulness": self.faithfulness,
@@ -205,8 +222,20 @@ class Ranking:
             "notes": self.notes,
         }
 
+    @property
+    def _ranking(self) -> Hierarchy | None:
+        return None if self.weighted or not self.grammar else self.grammar.hierarchy
+
     def _pair(self, row: int) -> Record:
         return {"pair": self.evidence.name(row), **self._erc(self.evidence.erc(row))}
 
     def _erc(self, erc: Erc) -> Record:
         return {"w": self.dataset.con.named(erc.w), "l": self.dataset.con.named(erc.l)}
+
+
+def _verdict(tableau: Tableau, optima: int, heard: dict[str, float]) -> Record:
+    """What is heard may name overt forms, or candidates in full."""
+    outputs = list(dict.fromkeys(tableau.overt[x] for x in each(optima)))
+    winners = {tableau.candidates[x] for x in each(optima)}
+    right = set(heard) in (set(outputs), winners) if heard else None
+    return {"outputs": outputs, "heard": list(heard), "right": right}

@@ -46,9 +46,13 @@ Faithfulness = Annotated[
     ),
 ]
 Sheet = Annotated[str | None, Option(help="The sheet to read, if a workbook has several.")]
+Encoding = Annotated[
+    str | None,
+    Option(help="The encoding of text files that are not Unicode: mac_roman, cp1250 and so on."),
+]
 Apriori = Annotated[Path | None, Option(help="Fixed rankings, as OTSoft's a priori matrix.")]
 Distribution = Annotated[
-    Path | None, Option(help="A Praat PairDistribution that gives the outputs heard.")
+    Path | None, Option(help="What is heard: a Praat PairDistribution, Distributions or Strings.")
 ]
 Set = Annotated[
     list[str] | None,

@@ -4,8 +4,9 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,8 +15,12 @@ if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.table import Table
 
+    from olsim.scenario import Scenario
+
 _PIPED_WIDTH = 160
 _NOTES_SHOWN = 5
+
+_spelling: ContextVar[Callable[[str], str] | None] = ContextVar("spelling", default=None)
 
 
 @cache
@@ -26,9 +31,45 @@ def console() -> "Console":
     return Console(markup=False, highlight=False, emoji=False, width=width)
 
 
+def spell_as(notation: str, constraints: Iterable[str]) -> None:
+    """From here on, show names in Praat's notation as Praat draws them. JSON is not affected."""
+    if notation != "praat":
+        return
+    from olsim.formats.trigraphs import drawn
+
+    broken = [name for name in constraints if "\n" in name]
+
+    def spell(text: str) -> str:
+        for name in broken:
+            text = text.replace(name, name.replace("\n", " "))
+        return drawn(text)
+
+    _spelling.set(spell)
+
+
+def spell_for(scenario: "Scenario") -> None:
+    spell_as(scenario.top.get("notation", str, "plain"), scenario.universe.con.names)
+
+
+def _spelled(thing: "RenderableType") -> "RenderableType":
+    spell = _spelling.get()
+    if spell is None:
+        return thing
+    if isinstance(thing, str):
+        return spell(thing)
+    from rich.text import Text
+
+    if not isinstance(thing, Text):
+        return thing
+    pieces = thing.divide(sorted({edge for span in thing.spans for edge in span[:2]}))
+    for piece in pieces:  # each has one style throughout, which its new text keeps
+        piece.plain = spell(piece.plain)
+    return thing.blank_copy().join(pieces)
+
+
 def show(*things: "RenderableType") -> None:
     for thing in things:
-        console().print(thing)
+        console().print(_spelled(thing))
 
 
 def show_json(value: object) -> None:
@@ -37,7 +78,7 @@ def show_json(value: object) -> None:
 
 def note(sentences: Iterable[str]) -> None:
     for sentence in sentences:
-        print(f"Note: {sentence}", file=sys.stderr)
+        print(f"Note: {_spelled(sentence)}", file=sys.stderr)
 
 
 def note_some(sentences: Sequence[str], option: str) -> None:
@@ -68,9 +109,9 @@ def table(
     from rich.table import Column, Table
     from rich.text import Text
 
-    columns = [Column(Text(name), overflow="fold") for name in header]
+    columns = [Column(_spelled(Text(name)), overflow="fold") for name in header]
     style = box.HORIZONTALS if lines else box.SIMPLE_HEAD
     made = Table(*columns, box=style, show_edge=False, pad_edge=False, show_lines=lines)
     for row in rows:
-        made.add_row(*row)
+        made.add_row(*map(_spelled, row))
     return made

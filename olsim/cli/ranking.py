@@ -15,8 +15,12 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Lines = Iterator["RenderableType"]
 
-_ROWS, _NAMES = 20, 20
-_LABEL, _GAP = 28, 3
+_ROWS = 20
+_NAMES = 20
+"""How many rows of a table, and names of a list, are shown unless all are asked for."""
+_LABEL = 28
+_GAP = 3
+"""The widths of a pair's name and of the space between columns, in a comparative tableau."""
 _ANALYSES = (
     "comparative_tableau",
     "most_informative_basis",
@@ -28,18 +32,26 @@ _ANALYSES = (
 
 class RankingView:
     def __init__(self, ranking: Ranking, *, everything: bool, ties: bool, test: str | None) -> None:
-        self.ranking, self.con = ranking, ranking.dataset.con
-        self.everything, self.all_ties, self.test = everything, ties, test
+        self.ranking = ranking
+        self.con = ranking.dataset.con
+        self.everything = everything
+        self.all_ties = ties
+        self.test = test
         self.shortened = False
 
     def as_dict(self) -> Record:
-        ranking, found = self.ranking, self.ranking.as_dict()
-        for name in _ANALYSES * self.everything + ("tied_hierarchies",) * self.all_ties:
+        ranking = self.ranking
+        found = ranking.as_dict()
+        analyses = list(_ANALYSES) if self.everything else []
+        if self.all_ties:
+            analyses.append("tied_hierarchies")
+        for name in analyses:
             try:
                 found[name] = getattr(ranking, name)
             except TooLargeError as error:
-                found[name], found["notes"] = None, [*found["notes"], f"No {name}: {error}."]
-        if self.everything or self.test:
+                found[name] = None
+                ranking.notes.append(f"No {name}: {error}.")
+        if self.everything or self.test or ranking.weighted:
             found["predictions"] = ranking.predictions(self.test)
             found["unattested"] = ranking.unattested(found["predictions"])
         return found
@@ -59,6 +71,8 @@ class RankingView:
             "Harmonically bounded": self._bounded,
             "What the grammar predicts": self._predictions,
         }
+        if ranking.weighted:  # the other sections are about rankings
+            sections = {"What the grammar predicts": self._predictions}
         yield from self._summary()
         for title, section in sections.items():
             try:
@@ -71,11 +85,15 @@ class RankingView:
             yield "\nLong lists were shortened; --all shows them whole."
 
     def _summary(self) -> Lines:
-        ranking, con = self.ranking, self.con
+        ranking = self.ranking
+        con = self.con
         if ranking.hierarchy is None:
             yield "The data are inconsistent: no ranking makes every winner win."
+        elif ranking.weighted and ranking.values:
+            yield f"Grammar ({ranking.origin}), under {ranking.strategy}"
+            yield weights_table(ranking.values)
         else:
-            yield f"Hierarchy ({ranking.grammar.origin}), r = {ranking.r_measure}"
+            yield f"Hierarchy ({ranking.origin}), r = {ranking.r_measure}"
             width = len(str(len(ranking.hierarchy)))
             for number, stratum in enumerate(ranking.hierarchy, 1):
                 yield f"  {number:{width}}  {', '.join(stratum)}"
@@ -84,7 +102,8 @@ class RankingView:
             yield f"Fixed: {'; '.join(map(con.show_erc, self._some(con.fixed)))}"
 
     def _ties(self) -> Lines:
-        for tie in (ties := self.ranking.ties):
+        ties = self.ranking.ties
+        for tie in ties:
             others = self._list([f"{{{', '.join(other)}}}" for other in tie["others"]])
             yield f"Stratum {tie['stratum']}: {{{', '.join(tie['chosen'])}}} tied with {others}"
         if self.all_ties:
@@ -98,17 +117,19 @@ class RankingView:
         if conflict := self.ranking.conflict:
             for pair in conflict:
                 yield f"{pair['pair']} needs {self._condition(pair)}"
-            given = " with the fixed rankings" * bool(self.con.fixed)
+            given = " with the fixed rankings" if self.con.fixed else ""
             if len(conflict) > 1:
                 yield f"These cannot all hold{given}, though any fewer can."
             else:
                 yield f"This cannot hold{given}."
 
     def _comparative(self) -> Lines:
-        evidence, con = self.ranking.evidence, self.con
-        if not (rows := evidence.contests):
+        evidence = self.ranking.evidence
+        con = self.con
+        rows = evidence.contests
+        if not rows:
             return
-        strata = self.ranking.grammar.hierarchy or (con.all,)
+        strata = self.ranking.grammar.hierarchy if self.ranking.grammar else (con.all,)
         order = [c for stratum in strata for c in members(stratum)]
         room = console().width - min(_LABEL, max(len(evidence.name(row)) for row in rows[:_ROWS]))
         header = [con.names[c] for c in order]
@@ -153,10 +174,16 @@ class RankingView:
         if self.test is None and ranking.fits and all(ranking.dataset.observed):
             return
         predictions = ranking.predictions(self.test)
-        if news := [row for row in predictions if self.test or not row["right"]]:
+        if news := [
+            row for row in predictions if self.test or ranking.weighted or not row["right"]
+        ]:
             news.sort(key=lambda row: row["right"] is not False)
             lines = [
-                (f"/{row['input']}/", self._list(row["outputs"], _NAMES // 4, " or "), _remark(row))
+                (
+                    slashed(row["input"]),
+                    self._list(row["outputs"], _NAMES // 4, " or "),
+                    _remark(row),
+                )
                 for row in self._some(news)
             ]
             header = ["input", "output", "heard"][: 2 + any(row["heard"] for row in news)]
@@ -175,7 +202,8 @@ class RankingView:
         return things[:most]
 
     def _more(self, things: Sequence[object], most: int = _ROWS) -> Lines:
-        if left := len(things) - len(self._some(things, most)):
+        left = len(things) - len(self._some(things, most))
+        if left:
             yield f"... and {left:,} more"
 
     def _list(self, names: Sequence[str], most: int = _NAMES, by: str = ", ") -> str:
@@ -183,4 +211,10 @@ class RankingView:
 
 
 def _remark(prediction: Record) -> str:
-    return ", ".join(prediction["heard"]) + " (wrong)" * (prediction["right"] is False)
+    heard = ", ".join(prediction["heard"])
+    return f"{heard} (wrong)" if prediction["right"] is False else heard
+
+
+def weights_table(weights: dict[str, float]) -> "RenderableType":
+    heaviest = sorted(weights, key=weights.__getitem__, reverse=True)
+    return table(["constraint", "value"], [(name, f"{weights[name]:.6g}") for name in heaviest])

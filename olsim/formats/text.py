@@ -34,7 +34,11 @@ _decoder: ContextVar[Decoder] = ContextVar("decoder")
 
 @contextmanager
 def decoding(encoding: str | None) -> Iterator[Decoder]:
-    """Every reader that is called inside this block takes the encoding, and adds to the notes."""
+    """Every reader that is called inside this block takes the encoding, and adds to the notes.
+
+    With no encoding, that of an enclosing block holds.
+    """
+    encoding = encoding or _decoder.get(Decoder()).encoding
     try:
         b"\0".decode(encoding or _WINDOWS, "ignore")
     except (LookupError, ValueError):

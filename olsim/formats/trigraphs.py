@@ -34,8 +34,12 @@ _TRIGRAPH = re.compile(r"\\(..)")
 
 def readable(text: str) -> str:
     """With trigraphs as Unicode, small type as ordinary type, and line breaks as spaces."""
-    unstyled = _SMALL.sub(r"\1", text.replace("\n", " "))
-    return normalize("NFC", _TRIGRAPH.sub(_symbol, unstyled))
+    return drawn(text.replace("\n", " "))
+
+
+def drawn(text: str) -> str:
+    """The same, for text whose line breaks are meant."""
+    return normalize("NFC", _TRIGRAPH.sub(_symbol, _SMALL.sub(r"\1", text)))
 
 
 def _symbol(trigraph: re.Match[str]) -> str:

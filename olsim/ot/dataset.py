@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from olsim.ot.con import Con
 from olsim.ot.data import Datum
+from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.strategies import Strategy, with_values
@@ -54,6 +55,23 @@ class Dataset:
     def data(self) -> list[Datum]:
         """Each form that is heard, then each ERC."""
         return [*(datum for datum, _ in self.heard()), *map(Datum.of_erc, self.ercs)]
+
+    def over(self, con: Con) -> "Dataset":
+        """The data and the fixed rankings, with the columns in the order of another Con's."""
+        columns = list(map(self.con.index, con.names))
+
+        def moved(erc: Erc) -> Erc:
+            return Erc(con.mask(self.con.named(erc.w)), con.mask(self.con.named(erc.l)))
+
+        return Dataset(
+            replace(con, fixed=tuple(map(moved, self.con.fixed))),
+            tuple(
+                Tableau(t.input, t.candidates, t.violations[:, columns], t.overt)
+                for t in self.tableaux
+            ),
+            self.observed,
+            tuple(replace(bare, erc=moved(bare.erc)) for bare in self.ercs),
+        )
 
     def varying(self) -> list[Tableau]:
         """The tableaux for which several forms are heard."""

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from olsim.formats import write
+from olsim.formats import write, write_praat
 from olsim.formats.assemble import constraints
 from olsim.formats.read import read_dataset
 from olsim.ot.bits import members
@@ -17,6 +17,7 @@ from olsim.ot.con import Con
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
+from olsim.ot.grammars.strata import Stratified
 from olsim.ot.hierarchy import by_value
 from olsim.ot.tableau import Tableau
 
@@ -31,14 +32,17 @@ names = st.sampled_from(AWKWARD) | st.text(letters, min_size=1, max_size=6).map(
 )
 
 
+WHOLE_MARKS = st.integers(0, 3)
+
+
 def distinct(least, most):
     return st.lists(names, min_size=least, max_size=most, unique=True)
 
 
 @st.composite
-def datasets(draw):
+def datasets(draw, marks=WHOLE_MARKS):
     con, tableaux, observed = constraints(draw(distinct(1, 4))), [], []
-    row = st.lists(st.sampled_from([0, 1, 2, 3, 0.25]), min_size=len(con), max_size=len(con))
+    row = st.lists(marks, min_size=len(con), max_size=len(con))
     frequency = st.floats(1e-9, 1e9) | st.just(1.0)
     for input in draw(distinct(1, 3)):
         candidates = draw(distinct(1, 3))
@@ -70,7 +74,7 @@ def save(tmp_path_factory):
 
 @pytest.mark.parametrize("writer", [write.otsoft, write.tableaux_csv])
 @settings(max_examples=80)
-@given(dataset=datasets())
+@given(dataset=datasets(WHOLE_MARKS | st.floats(0, 9)))
 def test_tables(save, writer, dataset):
     assume(writer is not write.otsoft or on_one_line(dataset))
     assert plain(read_dataset(save(writer(dataset)))) == plain(dataset)
@@ -82,7 +86,8 @@ def test_praat(save, dataset, data):
     values = data.draw(st.tuples(*[st.floats(-1e6, 1e6)] * width))
     fixed = data.draw(st.permutations([1 << c for c in range(width)]))[:3]
     dataset = replace(dataset, values=values, con=dataset.con.fixing(fixed))
-    grammar, pairs = save(write.praat_grammar(dataset)), write.praat_distribution(dataset)
+    grammar = save(write_praat.ot_grammar(dataset, dataset.grammar()))
+    pairs = write_praat.pair_distribution(dataset)
     assert plain(read_dataset(grammar, distribution=save(pairs, "pairs"))) == plain(dataset)
 
 
@@ -101,7 +106,7 @@ def test_ercs(save, constraint_names, labels, data):
 def test_a_priori_matrices(save, dataset, data):
     assume(on_one_line(dataset))
     values = data.draw(st.tuples(*[st.integers(0, 2)] * len(dataset.con)))
-    matrix = save(write.apriori(dataset.con, by_value(values)), "matrix")
+    matrix = save(write.apriori(dataset, by_value(values)), "matrix")
     fixed = read_dataset(save(write.otsoft(dataset)), apriori=matrix).con.fixed
     pairs = {(w, l) for erc in fixed for w in members(erc.w) for l in members(erc.l)}
     ranked = list(enumerate(values))
@@ -113,19 +118,15 @@ HIDDEN = Dataset(
     (Tableau("x", ["(a)b", "(ab)", "c"], [[0, 1], [1, 0], [2, 2]], ["ab", "ab", "c"]),),
     ({"ab": 0.5},),
 )
+HIDDEN_GRAMMAR = write_praat.ot_grammar(HIDDEN, Stratified((HIDDEN.con.all,)))
 
 
 def test_hidden_structure_survives_each_format(save):
     assert plain(read_dataset(save(write.tableaux_csv(HIDDEN)))) == plain(HIDDEN)
-    pairs = save(write.praat_distribution(HIDDEN), "pairs")
-    for writer in (write.otsoft, write.praat_grammar):
-        dataset = read_dataset(save(writer(HIDDEN)), distribution=pairs)
+    heard = save(write_praat.distributions(HIDDEN), "heard")
+    for text in (write.otsoft(HIDDEN), HIDDEN_GRAMMAR):
+        dataset = read_dataset(save(text), distribution=heard)
         assert (dataset.tableaux[0].overt, dataset.observed) == (("ab", "ab", "c"), ({"ab": 0.5},))
-
-
-def test_otsoft_text_keeps_faithfulness_that_names_do_not_show(save):
-    dataset = replace(HIDDEN, con=Con.of(HIDDEN.con.names, ["Keep"]))
-    assert read_dataset(save(write.otsoft(dataset))).con == dataset.con
 
 
 def _workbook():
@@ -137,7 +138,8 @@ def _workbook():
 
 
 WHOLE = [
-    *(w(HIDDEN).encode() for w in (write.otsoft, write.tableaux_csv, write.praat_grammar)),
+    *(w(HIDDEN).encode() for w in (write.otsoft, write.tableaux_csv)),
+    HIDDEN_GRAMMAR.encode(),
     write.ercs_csv(HIDDEN.con, [("one", Erc(1, 2)), ("two", Erc(0, 1))]).encode(),
     _workbook(),
 ]

@@ -12,8 +12,8 @@ def command(
         Option(
             "--output",
             "-o",
-            help="The file to write: .txt (OTSoft), .csv, .OTGrammar, .PairDistribution, .tex "
-            "or .parquet.",
+            help="The file to write: .txt (OTSoft), .csv, .OTGrammar, .PairDistribution, "
+            ".Distributions, .Strings, .tex or .parquet.",
         ),
     ],
     source: Annotated[
@@ -24,7 +24,8 @@ def command(
         Option(
             "--to",
             "--format",
-            help="otsoft, csv, ercs, apriori, praat, pairs, latex, comparative or parquet.",
+            help="otsoft, csv, ercs, apriori, praat, pairs, distributions, strings, latex, "
+            "comparative or parquet.",
         ),
     ] = None,
     view: Annotated[str | None, Option(help="Which of the log's views to write.")] = None,
@@ -38,6 +39,7 @@ def command(
     target: options.Target = None,
     language: options.Language = None,
     sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     apriori: options.Apriori = None,
     distribution: options.Distribution = None,
     force: options.Force = False,
@@ -63,6 +65,7 @@ def command(
         target=target,
         language=language,
         sheet=sheet,
+        encoding=encoding,
         apriori=apriori,
         distribution=distribution,
     )

@@ -9,6 +9,7 @@ from olsim.cli.output import note, show, show_json
 
 def command(
     files: Annotated[list[Path], Argument(help="ERCs or tableaux, over the same constraints.")],
+    encoding: options.Encoding = None,
     json: options.Json = False,
     verbose: options.Verbose = 0,
 ) -> None:
@@ -17,7 +18,7 @@ def command(
     from olsim.ot.con import Con
     from olsim.ot.erc import Erc
 
-    joined = join(*files)
+    joined = join(*files, encoding=encoding)
     if json:
         show_json(joined.as_dict())
         return

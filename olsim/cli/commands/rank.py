@@ -26,6 +26,7 @@ def command(
     target: options.Target = None,
     language: options.Language = None,
     sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     apriori: options.Apriori = None,
     distribution: options.Distribution = None,
     json: options.Json = False,
@@ -33,8 +34,9 @@ def command(
 ) -> None:
     """Rank all the data at once, and show the arguments and what the grammar admits."""
     from olsim.api.rank import rank
-    from olsim.cli.output import note, show, show_json
+    from olsim.cli.output import note, show, show_json, spell_as
     from olsim.cli.ranking import RankingView
+    from olsim.formats.text import decoding
 
     ranking = rank(
         source,
@@ -48,12 +50,15 @@ def command(
         target=target,
         language=language,
         sheet=sheet,
+        encoding=None if run and test else encoding,
         apriori=apriori,
         distribution=distribution,
     )
     view = RankingView(ranking, everything=everything, ties=ties, test=test)
-    if json:
-        show_json(view.as_dict())
-    else:
+    with decoding(encoding):  # of the file to test
+        if json:
+            show_json(view.as_dict())
+            return
+        spell_as(ranking.dataset.notation, ranking.dataset.con.names)
         show(*view.screen())
-        note(ranking.notes)
+    note(ranking.notes)

@@ -4,7 +4,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import note, note_some, show, show_json, working
+from olsim.cli.output import note, note_some, show, show_json, spell_for, working
 
 if TYPE_CHECKING:
     from olsim.api.results import Run
@@ -21,6 +21,7 @@ def command(
     index: Annotated[int, Option(help="Which of the seed's runs, as a sweep numbers them.")] = 0,
     faithfulness: options.Faithfulness = None,
     sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     apriori: options.Apriori = None,
     distribution: options.Distribution = None,
     settings: options.Set = None,
@@ -41,6 +42,7 @@ def command(
         order=order,
         faithfulness=faithfulness,
         sheet=sheet,
+        encoding=encoding,
         apriori=apriori,
         distribution=distribution,
     )
@@ -52,6 +54,7 @@ def command(
         faithful = con.named(con.faithfulness)
         show_json({"runs": [r.as_dict() for r in runs], "faithfulness": faithful, "notes": notes})
         return
+    spell_for(loaded)
     _show(loaded, runs, whole)
     if whole:
         note(notes)

@@ -35,6 +35,7 @@ def command(
     order: options.Order = None,
     faithfulness: options.Faithfulness = None,
     sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     apriori: options.Apriori = None,
     distribution: options.Distribution = None,
     settings: options.Set = None,
@@ -54,6 +55,7 @@ def command(
         order=order,
         faithfulness=faithfulness,
         sheet=sheet,
+        encoding=encoding,
         apriori=apriori,
         distribution=distribution,
     )

@@ -17,6 +17,7 @@ def command(
     language: Annotated[int | None, Option(help="Show one language in full.")] = None,
     whole: Annotated[bool, Option("--all", help="List every language.")] = False,
     sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     apriori: options.Apriori = None,
     settings: options.Set = None,
     json: options.Json = False,
@@ -26,7 +27,9 @@ def command(
     from olsim.api.typology import typology
     from olsim.ot.errors import OlsimError
 
-    found = typology(scenario, **scenario_keys(settings, sheet=sheet, apriori=apriori))
+    found = typology(
+        scenario, **scenario_keys(settings, sheet=sheet, encoding=encoding, apriori=apriori)
+    )
     if language is not None and not 1 <= language <= found.count:
         raise OlsimError(f"the typology's languages are numbered from 1 to {found.count}")
     if json:

@@ -21,6 +21,7 @@ class Evidence:
     """Every form heard must win. `table` has the rows of each one's reading, in order."""
 
     def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
         self.con = dataset.con
         heard = zip(dataset.tableaux, dataset.observed, strict=True)
         pairs = len(dataset.ercs) + sum(

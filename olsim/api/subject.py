@@ -1,0 +1,68 @@
+"""The data and the grammar that a user means: those of a file, a scenario or a logged run."""
+
+from typing import Any, NamedTuple
+
+from olsim.formats.files import StrPath
+from olsim.ot.dataset import Dataset
+from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.strata import Stratified
+from olsim.ot.grammars.weighted import Weighted
+from olsim.ot.ranking.rankers import ALGORITHMS
+from olsim.scenario import Scenario
+from olsim.scenario.section import Amount
+
+GIVEN = "as given"
+
+
+class Subject(NamedTuple):
+    dataset: Dataset
+    origin: str
+    """Where the grammar is from or, if there is none, the algorithm that is to find one."""
+    grammar: Grammar | None = None
+
+
+def subject(
+    source: object,
+    keys: dict[str, Any],
+    *,
+    algorithm: str | None = None,
+    hierarchy: str | None = None,
+    run: int | None = None,
+    db: StrPath | None = None,
+    keep_values: bool = False,
+) -> Subject:
+    """A file's ranking values give way to its data, unless they are kept. Weights never do."""
+    if algorithm is not None and algorithm.lower() not in ALGORITHMS:
+        raise OlsimError(unknown("algorithm", algorithm, ALGORITHMS))
+    if sum(choice is not None for choice in (algorithm, hierarchy, run)) > 1:
+        raise OlsimError("give only one of an algorithm, a hierarchy and a run")
+    if (source is None) == (run is None):
+        raise OlsimError("give either a data file or scenario, or a logged run with --run")
+    if run is not None:
+        return _logged(run, db, keys)
+    scenario = Scenario.load(source, keys)
+    dataset = scenario.dataset()
+    if hierarchy is not None:
+        return Subject(dataset, GIVEN, Stratified(dataset.con.parse_hierarchy(hierarchy)))
+    if algorithm is not None:
+        return Subject(dataset, algorithm.lower())
+    grammar = dataset.grammar(scenario.top.get("evaluation_noise", Amount, 0.0))
+    if isinstance(grammar, Weighted):
+        return Subject(dataset, "weights", grammar)
+    if grammar and (keep_values or not (any(dataset.observed) or dataset.ercs)):
+        return Subject(dataset, "ranking values", grammar)
+    return Subject(dataset, "bcd")
+
+
+def _logged(run: int, db: StrPath | None, keys: dict[str, Any]) -> Subject:
+    from olsim.log.connection import DEFAULT_DB, open_log
+    from olsim.log.reader import read_scenario, read_trajectory
+
+    with open_log(db or DEFAULT_DB) as log:
+        trajectory = read_trajectory(log, run)
+        scenario = read_scenario(log, trajectory.run["condition_id"])
+    dataset = Scenario.load(scenario, keys).dataset()
+    if dataset.con.names != trajectory.con.names:
+        raise OlsimError(f"the grammar of run {run} is for other constraints")
+    return Subject(dataset, f"run {run}, {trajectory.run['learner']}", trajectory.state().grammar)

@@ -1,0 +1,1 @@
+"""Weights from all the data at once: MaxEnt by its likelihood, Harmonic Grammar by its winners."""
