@@ -28,6 +28,7 @@ from olsim.ot.systems.segments.operations import ExactlyOne
 from olsim.scenario.section import Section
 
 WORD_EDGE = "#"
+BUNDLE_KEYS = ("ban", "align", "max", "dep", "among", "tier", "on")
 _SYLLABLE_PARTS = {"onset": ONSET, "nucleus": NUCLEUS, "coda": CODA}
 _SYLLABLE_CONSTRAINTS = {
     "onset": Slot.BARE_NUCLEUS,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Annotated, Any
 
 import msgspec
@@ -14,12 +15,18 @@ from olsim.ot.systems.segments.base import Base, all_strings, count_strings, def
 from olsim.ot.systems.segments.constraints import Align
 from olsim.ot.systems.segments.forms import AFFIX, PREFIX, ROOT, SUFFIX
 from olsim.ot.systems.segments.inventory import SIGNS, Inventory, amended, items
-from olsim.ot.systems.segments.ipa import ipa_inventory
+from olsim.ot.systems.segments.ipa import ipa_inventory, is_segment
 from olsim.ot.systems.segments.operations import Operations, Syllables
 from olsim.ot.systems.segments.search import MAX_INPUT_LENGTH
 from olsim.ot.systems.segments.symbols import typed
 from olsim.ot.systems.segments.system import ROOT_SIGN, SegmentSystem
-from olsim.scenario.constraints import Vocabulary, read_con, read_conditions, read_constraint
+from olsim.scenario.constraints import (
+    BUNDLE_KEYS,
+    Vocabulary,
+    read_con,
+    read_conditions,
+    read_constraint,
+)
 from olsim.scenario.held_out import listed_tests
 from olsim.scenario.section import Amount, Count, Section
 from olsim.scenario.word_files import IPA
@@ -92,7 +99,7 @@ def read_inventory(section: Section, words: Iterable[str]) -> Inventory:
         if "features" in section:
             raise section.error("IPA comes with its own features", "features")
         with section.at("segments"):
-            return ipa_inventory([*words, *section.section("gen").strings("insert")], definitions)
+            return ipa_inventory(chain(words, _named_segments(section)), definitions)
     rows = section.get("segments", dict[str, str])
     mentioned = [item[1:] for row in rows.values() for item in items(row) if item.strip(SIGNS)]
     features = section.get("features", list[str], list(dict.fromkeys(mentioned)))
@@ -120,6 +127,14 @@ def read_inventory(section: Section, words: Iterable[str]) -> Inventory:
         return Inventory(features, chart, aliases) if definitions else charted
 
 
+def notes_on(system: SegmentSystem) -> Iterator[str]:
+    for group in system.inventory.alike():
+        symbols = " and ".join(group)
+        yield f"{symbols} have the same features, so only their symbols tell them apart."
+    if system.stand_in.forms:
+        yield f"Restrictiveness is measured on {system.stand_in.forms}."
+
+
 def charted(table: Mapping[str, Any], system: SegmentSystem) -> dict[str, Any]:
     """The same table with its inventory written out, so that it can be stored."""
     inventory = system.inventory
@@ -136,6 +151,17 @@ def _row(text: str, features: Sequence[str], default: str) -> str:
     if len(text) != len(features):
         raise OlsimError(f"{len(text)} signs for {len(features)} features")
     return text
+
+
+def _named_segments(section: Section) -> Iterator[str]:
+    """Those that Gen inserts or a constraint lists, which no word need have."""
+    yield from section.section("gen").strings("insert")
+    declared = section.section("constraints")
+    for name in declared.table:
+        for key, value in declared.section(name).table.items():
+            bundles = value if isinstance(value, list) else [value]
+            if key in BUNDLE_KEYS and all(isinstance(bundle, str) for bundle in bundles):
+                yield from filter(is_segment, items(" ".join(bundles)))
 
 
 def _words(top: Section) -> Iterator[str]:
@@ -188,7 +214,7 @@ def _syllables(gen: Section, inventory: Inventory) -> Syllables | None:
 
 
 def _base(top: Section, system: SegmentSystem) -> Base:
-    """The scenario's inputs, or else its test forms, or else all short strings."""
+    """The scenario's inputs, or all strings up to a length, or by default its test forms."""
     section = top.section("system")
     if "inputs" in top:
         if "max_length" in section:
@@ -196,7 +222,7 @@ def _base(top: Section, system: SegmentSystem) -> Base:
         with top.at("inputs"):
             inputs = tuple(dict.fromkeys(map(system.read_input, top.strings("inputs"))))
         return Base(inputs)
-    if "overt" in top and (tests := listed_tests(top)):
+    if "overt" in top and "max_length" not in section and (tests := listed_tests(top)):
         with top.at("test"):
             forms = tuple(dict.fromkeys(system.read_input(test.input) for test in tests))
         return Base(forms, f"the {len(forms):,} test forms")

@@ -102,5 +102,7 @@ def subsets(inventories: Sequence[frozenset[str]]) -> Iterator[tuple[int, int]]:
         equal[inventory] |= 1 << i
         for form in inventory:
             having[form] |= 1 << i
+    everyone = (1 << len(inventories)) - 1
     for inventory in inventories:
-        yield equal[inventory], reduce(and_, map(having.__getitem__, inventory)) & ~equal[inventory]
+        supersets = reduce(and_, map(having.__getitem__, inventory), everyone)
+        yield equal[inventory], supersets & ~equal[inventory]

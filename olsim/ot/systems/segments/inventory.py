@@ -87,6 +87,13 @@ class Inventory:
         pairs = zip(self.features, self.values[one], self.values[other], strict=True)
         return tuple(feature for feature, mine, theirs in pairs if mine != theirs)
 
+    def alike(self) -> list[list[str]]:
+        """Each group of symbols that have all the same values."""
+        groups: dict[str, list[str]] = {}
+        for symbol, values in zip(self.symbols, self.values, strict=True):
+            groups.setdefault(values, []).append(symbol)
+        return [group for group in groups.values() if len(group) > 1]
+
     def variants(self, segment: int, change: Sequence[str]) -> Segments:
         """A segment, and then the others that differ from it in some of these features only."""
         fixed = [c for c, feature in enumerate(self.features) if feature not in change]

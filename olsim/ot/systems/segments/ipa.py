@@ -121,7 +121,15 @@ _DIACRITICS = {
     "\N{COMBINING SQUARE BELOW}": "+distributed",
     "\N{COMBINING LEFT TACK BELOW}": "+tense",
     "\N{COMBINING RIGHT TACK BELOW}": "-tense",
+    # These make another segment, but are finer than any feature.
+    "\N{COMBINING UP TACK BELOW}": "",
+    "\N{COMBINING DOWN TACK BELOW}": "",
+    "\N{COMBINING PLUS SIGN BELOW}": "",
+    "\N{COMBINING MINUS SIGN BELOW}": "",
+    "\N{COMBINING DIAERESIS}": "",
+    "\N{COMBINING LEFT ANGLE ABOVE}": "",
 }
+_UNKNOWN_NAMED = 8
 
 
 def ipa_inventory(words: Iterable[str], definitions: Mapping[str, str] | None = None) -> Inventory:
@@ -130,16 +138,28 @@ def ipa_inventory(words: Iterable[str], definitions: Mapping[str, str] | None = 
     A definition is an IPA symbol, values such as "+voice", or a symbol and then the values in
     which the new one differs. A symbol defined as "" is passed over.
     """
-    defined = {symbols.typed(s) or s: text for s, text in (definitions or {}).items()}
+    defined = {unicodedata.normalize("NFD", s): text for s, text in (definitions or {}).items()}
     rows = {symbol: _defined(symbol, text) for symbol, text in defined.items() if text.strip()}
     ignored = {symbol: "" for symbol in defined if symbol not in rows}
     spellings = {symbols.standard(symbol): symbol for symbol in rows}
+    unknown: dict[str, str] = {}
     for word in words:
         for symbol in _symbols(word, rows, ignored):
-            if spellings.setdefault(symbols.standard(symbol), symbol) not in rows:
-                rows[symbol] = _row(symbol, word, rows)
+            if symbols.standard(symbol) in spellings:
+                continue
+            spellings[symbols.standard(symbol)] = symbol
+            if values := _values(symbol, rows):
+                rows[symbol] = values
+            else:
+                unknown[symbol] = word
+    if unknown:
+        raise OlsimError(_unknown(unknown))
     _front_a_beside_back_a(rows, defined)
-    return Inventory(FEATURES, rows, ignored)
+    # Where the words have both a symbol and the one that defines it, they are one segment.
+    same = {symbol: spellings.get(symbols.standard(text)) for symbol, text in defined.items()}
+    aliases = {symbol: other for symbol, other in same.items() if other and other not in defined}
+    chart = {symbol: values for symbol, values in rows.items() if symbol not in aliases}
+    return Inventory(FEATURES, chart, ignored | aliases)
 
 
 def _front_a_beside_back_a(rows: dict[str, str], defined: Mapping[str, str]) -> None:
@@ -148,6 +168,10 @@ def _front_a_beside_back_a(rows: dict[str, str], defined: Mapping[str, str]) -> 
         for symbol in rows.keys() - defined.keys():
             if "a" in symbol and "a\N{COMBINING DIAERESIS}" not in symbol:
                 rows[symbol] = amended(rows[symbol], FEATURES, ["-back", "-tense"])
+
+
+def is_segment(text: str) -> bool:
+    return _values(symbols.typed(text), {}) is not None
 
 
 def split(word: str) -> list[str]:
@@ -181,14 +205,16 @@ def _symbols(word: str, rows: Mapping[str, str], ignored: Mapping[str, str]) -> 
         raise OlsimError(f"in '{word}', no vowel follows the stress mark {stress}")
 
 
-def _row(symbol: str, word: str, rows: Mapping[str, str]) -> str:
-    values = _values(symbol, rows)
-    if values is None:
-        raise OlsimError(
-            f"unknown symbol {symbols.describe(symbol)} in '{word}'; define it under "
-            f'system.symbols, as in "{symbols.composed(symbol)}" = "k +round" or "+syllabic +high"'
-        )
-    return values
+def _unknown(words: Mapping[str, str]) -> str:
+    """Given each unknown symbol, and a word that has it."""
+    named = [f"{symbols.describe(symbol)} in '{word}'" for symbol, word in words.items()]
+    if len(named) > _UNKNOWN_NAMED:
+        named[_UNKNOWN_NAMED:] = [f"and {len(named) - _UNKNOWN_NAMED} more"]
+    example = symbols.composed(next(iter(words)))
+    return (
+        f"unknown symbol {', '.join(named)}; define it under system.symbols: as an IPA segment "
+        f'("{example}" = "t"), as one with other values ("t -anterior"), or as nothing ("")'
+    )
 
 
 def _defined(symbol: str, definition: str) -> str:
@@ -213,6 +239,9 @@ def _values(symbol: str, rows: Mapping[str, str]) -> str | None:
     for mark, inner in ((plain[0], plain[1:]), (plain[-1], plain[:-1])):
         if mark in _DIACRITICS and (values := _values(inner, rows)):
             return amended(values, FEATURES, _DIACRITICS[mark].split())
+    halves = [_letters().get(half, "-") for half in plain.split(TIE)]
+    if len(halves) == 2 and all(half.startswith("+") for half in halves):
+        return amended(halves[0], FEATURES, ["+long"])  # a diphthong
     return None
 
 
