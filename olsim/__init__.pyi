@@ -12,6 +12,8 @@ from .api.plot import plot as plot
 from .api.query import query as query
 from .api.rank import rank as rank
 from .api.ranking import Ranking as Ranking
+from .api.repeat import Repeated as Repeated
+from .api.repeat import repeat as repeat
 from .api.replay import replay as replay
 from .api.replay import verify as verify
 from .api.report import write_report as write_report

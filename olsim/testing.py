@@ -14,11 +14,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from olsim.api.run import run
+from olsim.experiment.rebuilding import read_trajectory
 from olsim.learners.events import Event, fold
 from olsim.learners.events.ranking import Revised, Started
 from olsim.learners.state import State
 from olsim.log.connection import open_log
-from olsim.log.reader import read_trajectory
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Condition
 from olsim.sim.explore.strategies import system_scenarios, tableau_scenarios

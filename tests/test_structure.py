@@ -8,7 +8,19 @@ import olsim
 
 PACKAGE = Path(olsim.__file__).parent
 UTILITIES = {"bundled", "diagnostics"}
-LAYERS = ["ot", "learners", "scenario", "sim", "log", "study", "report", "api", "cli", "__main__"]
+LAYERS = [
+    "ot",
+    "learners",
+    "scenario",
+    "sim",
+    "log",
+    "experiment",
+    "study",
+    "report",
+    "api",
+    "cli",
+    "__main__",
+]
 MAY_IMPORT = {
     **{layer: {*LAYERS[:i], "formats", *UTILITIES} for i, layer in enumerate(LAYERS)},
     "ot": set(),

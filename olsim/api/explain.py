@@ -1,8 +1,9 @@
+from olsim.experiment.rebuilding import read_trajectory
+from olsim.experiment.stored import read_scenario
 from olsim.formats.files import StrPath
 from olsim.learners.events.lexical import Recorded
 from olsim.learners.lexical.spaces import space_of
 from olsim.log.connection import DEFAULT_DB, open_log
-from olsim.log.reader import read_scenario, read_trajectory
 from olsim.study.explain import Cause, Explainer
 
 

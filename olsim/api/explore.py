@@ -3,9 +3,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from olsim.api.results import Strata
+from olsim.experiment.explorations import write_exploration
 from olsim.formats.files import StrPath, require_free
 from olsim.log.connection import DEFAULT_DB, open_log
-from olsim.log.explorations import write_exploration
 from olsim.ot.con import Con
 from olsim.scenario import Scenario
 from olsim.sim.explore import explorer, settings

@@ -1,8 +1,8 @@
 from olsim.api.results import Snapshot
+from olsim.experiment.rebuilding import read_trajectory
+from olsim.experiment.verifying import first_difference
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB, open_log
-from olsim.log.reader import read_trajectory
-from olsim.log.verify import first_difference
 
 
 def replay(run_id: int, at: int | None = None, *, db: StrPath = DEFAULT_DB) -> Snapshot:

@@ -3,9 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from olsim.api.results import Run, Runs
+from olsim.experiment.driver import carry_out
+from olsim.experiment.origin import origin_of
 from olsim.formats.files import StrPath
-from olsim.log.connection import DEFAULT_DB, open_log, records
-from olsim.log.experiment import carry_out
+from olsim.log.connection import DEFAULT_DB, records
 from olsim.scenario import Scenario
 from olsim.sim.sweep.plan import LearnerSpec, plan_run
 
@@ -25,7 +26,7 @@ def run(
     one of the seed's runs, as a sweep numbers them.
     """
     plan = plan_run(Scenario.load(scenario, keys), learners, index)
-    with open_log(db, write=True) as log:
-        experiment = carry_out(log, plan)
+    origin = origin_of("run", scenario, learners, keys, index=index or None, db=db)
+    with carry_out(db, plan, origin) as (log, experiment):
         rows = records(log, "FROM runs WHERE experiment_id = ? ORDER BY run_id", experiment)
     return Runs(Run.of(row, plan.scenario.universe.con, Path(db).absolute()) for row in rows)

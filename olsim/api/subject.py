@@ -56,8 +56,9 @@ def subject(
 
 
 def _logged(run: int, db: StrPath | None, keys: dict[str, Any]) -> Subject:
+    from olsim.experiment.rebuilding import read_trajectory
+    from olsim.experiment.stored import read_scenario
     from olsim.log.connection import DEFAULT_DB, open_log
-    from olsim.log.reader import read_scenario, read_trajectory
 
     with open_log(db or DEFAULT_DB) as log:
         trajectory = read_trajectory(log, run)

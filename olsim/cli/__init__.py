@@ -11,6 +11,7 @@ import typer
 
 from olsim import __version__
 from olsim.cli import commands
+from olsim.experiment.origin import typed
 from olsim.formats.files import sparing_inputs
 from olsim.ot.errors import OlsimError
 
@@ -41,7 +42,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.path.append(os.curdir)  # so that --learner module:Class finds a file in this folder
     try:
-        with sparing_inputs():
+        with sparing_inputs(), typed(sys.argv[1:]):
             application()(prog_name="olsim")
     except OlsimError as error:
         print(f"olsim: {error}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""How the fields of events become typed, readable columns, and back."""
+"""How the fields of events and scores become typed, readable columns, and back."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -7,37 +7,35 @@ from typing import Any, Literal, NamedTuple, Union, get_args, get_origin
 
 import msgspec
 
-from olsim.learners.events.ranking import Revised
 from olsim.learners.events.shapes import fields
+from olsim.log import numbers
 from olsim.log.sql import declare
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
-from olsim.ot.hierarchy import Constraints, Hierarchy, moved, r_measure, s_measure
+from olsim.ot.hierarchy import Constraints, Hierarchy, r_measure, s_measure
 
 _PLAIN = {int: "BIGINT", float: "DOUBLE", str: "VARCHAR", bool: "BOOLEAN"}
+_TEXTS_KEPT = 1 << 14
 
-DERIVED: dict[type, dict[str, tuple[Any, Callable[[Any], Any]]]] = {
-    Revised: {"demoted": (Constraints, lambda event: moved(event.before, event.after))}
-}
-"""Columns that follow from an event's fields, but that SQL would be hard put to work out."""
-
-
-class Column(NamedTuple):
-    """An SQL type, and the conversions between a value and its JSON."""
-
-    sql: str
-    encode: Callable[[Any], Any]
-    decode: Callable[[Any], Any]
+Convert = Callable[[Any], Any]
 
 
 def _same(value: Any) -> Any:
     return value
 
 
-class Codec:
-    """Stores sets of constraints under their names."""
+class Column(NamedTuple):
+    """An SQL type, and the conversions between a value and its JSON."""
 
-    def __init__(self, con: Con) -> None:
+    sql: str
+    encode: Convert = _same
+    decode: Convert = _same
+
+
+class Codec:
+    """Stores sets of constraints under their names, or else reads them as `numbers` stores them."""
+
+    def __init__(self, con: Con, *, numbered: bool = False) -> None:
         self.con = con
         self._columns: dict[Any, Column] = {
             Constraints: Column("VARCHAR[]", con.named, con.mask),
@@ -52,6 +50,9 @@ class Codec:
                 lambda hierarchy: tuple(map(con.mask, hierarchy["strata"])),
             ),
         }
+        if numbered:
+            self._columns[Erc] = Column(numbers.ERC, decode=numbers.read_erc)
+            self._columns[Hierarchy] = Column(numbers.HIERARCHY, decode=numbers.read_hierarchy)
 
     def column(self, kind: Any) -> Column:
         if kind not in self._columns:
@@ -60,13 +61,13 @@ class Codec:
 
     def columns(self, kind: type) -> dict[str, str]:
         """The SQL type of each column of a record."""
-        derived = {name: hint for name, (hint, _) in DERIVED.get(kind, {}).items()}
-        return {name: self.column(hint).sql for name, hint in (fields(kind) | derived).items()}
+        return {name: self.column(hint).sql for name, hint in fields(kind).items()}
 
     def _derive(self, kind: Any) -> Column:
-        origin, arguments = get_origin(kind), get_args(kind)
+        origin = get_origin(kind)
+        arguments = get_args(kind)
         if kind in _PLAIN:
-            return Column(_PLAIN[kind], _same, _same)
+            return Column(_PLAIN[kind])
         if origin is Literal:
             return self.column(type(arguments[0]))
         if origin in (UnionType, Union):
@@ -77,20 +78,15 @@ class Codec:
             return Column(
                 f"{item.sql}[]",
                 _same if item.encode is _same else lambda items: list(map(item.encode, items)),
-                lambda items: tuple(map(item.decode, items)),
+                tuple if item.decode is _same else lambda items: tuple(map(item.decode, items)),
             )
         return self._record(kind)
 
     def _record(self, kind: Any) -> Column:
         parts = {name: self.column(hint) for name, hint in fields(kind).items()}
-        encoders = [(name, part.encode) for name, part in parts.items()]
-        derived = [(n, self.column(h).encode, f) for n, (h, f) in DERIVED.get(kind, {}).items()]
 
         def encode(record: Any) -> dict[str, Any]:
-            row = {name: convert(getattr(record, name)) for name, convert in encoders}
-            for name, convert, derive in derived:
-                row[name] = convert(derive(record))
-            return row
+            return {name: part.encode(getattr(record, name)) for name, part in parts.items()}
 
         def decode(row: dict[str, Any]) -> Any:
             return kind(**{name: part.decode(row[name]) for name, part in parts.items()})
@@ -111,14 +107,14 @@ class Codec:
         }
 
 
-@lru_cache(maxsize=4)
-def codec(con: Con) -> Codec:
-    return Codec(con)
+@lru_cache(maxsize=8)
+def codec(con: Con, *, numbered: bool = False) -> Codec:
+    return Codec(con, numbered=numbered)
 
 
-def _encoded_once(plain: Callable[[Any], object]) -> Callable[[Any], msgspec.Raw]:
-    return lru_cache(maxsize=1 << 14)(lambda value: msgspec.Raw(msgspec.json.encode(plain(value))))
+def _encoded_once(plain: Convert) -> Callable[[Any], msgspec.Raw]:
+    return lru_cache(_TEXTS_KEPT)(lambda value: msgspec.Raw(msgspec.json.encode(plain(value))))
 
 
-def _optional(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def _optional(convert: Convert) -> Convert:
     return _same if convert is _same else lambda value: None if value is None else convert(value)

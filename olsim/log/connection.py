@@ -65,6 +65,15 @@ def open_log(path: StrPath, *, write: bool = False, insist: bool = False) -> Ite
         raise
 
 
+def require_writable(path: StrPath) -> None:
+    """Refuse now, without taking a turn, most of what `open_log` would refuse after long work."""
+    file = Path(path).resolve()
+    with _turns.setdefault(file, RLock()):
+        _require_database(file, path, create=True)
+        if held.descriptor_of(file) is not None:
+            raise _held_here(path)
+
+
 def _require_database(file: Path, path: StrPath, *, create: bool) -> None:
     if file.is_dir():
         raise OlsimError(f"{path} is a folder, not an olsim log; give --db a file")
@@ -78,7 +87,7 @@ def _require_database(file: Path, path: StrPath, *, create: bool) -> None:
         # DuckDB itself would open a CSV, Parquet or SQLite file as if it were a database.
         if not is_duckdb(file):
             raise OlsimError(f"{path} is not an olsim log; give --db another file")
-    except OSError as error:
+    except (OSError, duckdb.Error) as error:
         raise OlsimError(faults.explain(error, path)) from error
 
 
@@ -107,16 +116,20 @@ def _wal(file: Path) -> Path:
 def _stand_in(file: Path, path: StrPath, *, write: bool) -> Iterator[Path]:
     """A copy of a log that this process has open, which to open again would be to unlock."""
     if write:
-        raise OlsimError(
-            f"the log {path} is locked by a connection in this Python session; "
-            "close that, or use another log"
-        )
+        raise _held_here(path)
     with TemporaryDirectory(prefix="olsim-") as folder:
         copy = Path(folder, file.name)
         held.copy(file, copy)
         if _wal(file).exists():
             held.copy(_wal(file), _wal(copy))
         yield copy
+
+
+def _held_here(path: StrPath) -> OlsimError:
+    return OlsimError(
+        f"the log {path} is locked by a connection in this Python session; "
+        "close that, or use another log"
+    )
 
 
 def _connect(file: Path, path: StrPath, write: bool, patience: float) -> Connection:

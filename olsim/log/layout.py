@@ -158,14 +158,12 @@ def _selections(
     selections = {}
     for table, columns in TABLES.items():
         changed = {**restated.get(table, {}), **migration.columns.get(table, {})}
-        if table in migration.tables:
-            rows = migration.tables[table].replace("{stored}", schema)
-            selections[table] = f"{_select(columns, list(columns), {})} FROM ({rows}) AS old"
-        elif table not in stored:
+        if table not in stored:
             selections[table] = f"{_select(columns, [], {})} WHERE false"
         elif changed or stored[table] != list(columns):
-            select = _select(columns, stored[table], changed).replace("{stored}", schema)
-            selections[table] = f"{select} FROM {schema}.{table} AS old"
+            source = f"{{stored}}.{table} AS old {migration.joins.get(table, '')}"
+            selection = f"{_select(columns, stored[table], changed)} FROM {source}"
+            selections[table] = selection.replace("{stored}", schema)
     return selections
 
 

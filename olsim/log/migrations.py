@@ -25,8 +25,8 @@ class Migration:
     """The views that olsim made, as against any that the user added."""
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By table and column, SQL for today's value. The old row goes by the name `old`."""
-    tables: Mapping[str, str] = field(default_factory=dict)
-    """For a new table, a query for its rows. `{stored}.name` is a table of the old log."""
+    joins: Mapping[str, str] = field(default_factory=dict)
+    """By table, what else that SQL needs. `{stored}.name` is a table of the old log."""
     restatements: Sequence[Restatement] = ()
 
 
@@ -70,6 +70,37 @@ _OUTPUT = "string_split({}, ' → ')[-1]"
 """Format 1 kept a word's spelling only as the end of its label."""
 _OUTPUTS = f"array_to_string([{_OUTPUT.format('label')} FOR label IN old.words], ' ~ ')"
 
+_WITH_NAMES = """
+    JOIN (SELECT first_run_id, planned_runs, constraints AS names
+          FROM {stored}.log_conditions JOIN {stored}.log_experiments USING (experiment_id))
+    ON old.reaction >= first_run_id << 28 AND old.reaction < (first_run_id + planned_runs) << 28"""
+"""Format 1 stored constraints by name. It numbered reactions as `schema.RUN_SHIFT` says."""
+
+
+def _bits(named: str) -> str:
+    digits = f"[CAST(list_contains({named}, name) AS INTEGER) for name in names]"
+    return f"CAST(array_to_string({digits}, '') AS BIT)"
+
+
+def _ranking(named: str) -> str:
+    number = "list_position(names, name) * CASE WHEN name = stratum[1] THEN -1 ELSE 1 END"
+    return (
+        f"{{ranking: flatten([[{number} for name in stratum] for stratum in {named}.strata]), "
+        f"r_measure: {named}.r_measure, s_measure: {named}.s_measure}}"
+    )
+
+
+_ERC = {"erc": f"{{w: {_bits('old.erc.w')}, l: {_bits('old.erc.l')}}}"}
+_NUMBERED = {
+    "event_started": {"hierarchy": _ranking("old.hierarchy")},
+    "event_revised": {
+        "before": _ranking("old.before"),
+        "after": _ranking("old.after"),
+        "demoted": _bits("old.demoted"),
+    },
+    **dict.fromkeys(("event_erred", "event_stored", "event_dropped"), _ERC),
+}
+
 _FORMAT_1 = Migration(
     views=(
         *("experiments", "runs", "example_runs", "presentations", "probes"),
@@ -79,7 +110,9 @@ _FORMAT_1 = Migration(
         *("errors", "revisions", "hierarchies", "strata", "ercs", "dropped_ercs", "choices"),
         *("conflicts", "notes", "parses", "branchings", "ranking_values"),
     ),
+    joins=dict.fromkeys(_NUMBERED, _WITH_NAMES),
     columns={
+        **_NUMBERED,
         "event_recorded": {
             "word": f"struct_insert(old.word, spelled := {_OUTPUT.format('old.word.label')})"
         },

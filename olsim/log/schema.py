@@ -8,16 +8,29 @@ are no primary keys, which would make the log several times larger.
 from collections.abc import Mapping
 
 from olsim.learners.events import EVENTS, Event
+from olsim.learners.events.ranking import Dropped, Erred, Revised, Started, Stored
+from olsim.log import numbers
 from olsim.log.codec import Codec
 from olsim.log.sql import Types, quoted
 from olsim.ot.con import Con
+from olsim.ot.erc import Erc
+from olsim.ot.hierarchy import Hierarchy
 from olsim.sim.explore.exploration import Edge, ExploredState
 from olsim.sim.run.score import Score
 
 FORMAT_VERSION = 2
 
+RUN_SHIFT = 28
+"""Reactions and scores are numbered up from their batch's first run number, shifted by this.
+
+So no two batches clash, and a number tells which runs it belongs to.
+"""
+
+NUMBERED: tuple[type[Event], ...] = (Started, Erred, Stored, Dropped, Revised)
+"""The common events with ERCs or hierarchies, which are stored as numbers rather than names."""
+
 _TYPES = Codec(Con(()))
-_WITH_TEXT = 'STRUCT("text" VARCHAR, '
+_WITH_TEXT = (_TYPES.column(Erc).sql, _TYPES.column(Hierarchy).sql)
 
 
 def table_of(kind: type[Event]) -> str:
@@ -25,24 +38,27 @@ def table_of(kind: type[Event]) -> str:
 
 
 def event_columns(kind: type[Event]) -> dict[str, str]:
-    return {"reaction": "BIGINT", "seq": "INTEGER", **_TYPES.columns(kind)}
+    columns = Codec(Con(()), numbered=kind in NUMBERED).columns(kind)
+    if kind is Revised:  # it follows from the fields, but SQL would be hard put to work it out
+        columns["demoted"] = numbers.SET
+    return {"reaction": "BIGINT", "seq": "INTEGER", **columns}
 
 
 def event_view(name: str, tables: Mapping[str, Types]) -> str:
     """The SQL of a view with a row for each event in some tables, and a column for each field."""
     types = {column: sql for columns in tables.values() for column, sql in columns.items()}
-    # An ERC or a hierarchy shows as its text, as it does in the other views.
-    shown = [
-        f"e.{quoted(column)}{'.text' if sql.startswith(_WITH_TEXT) and sql[-1] == ')' else ''} "
-        f"AS {quoted(column)}"
-        for column, sql in types.items()
-        if column != "reaction"
-    ]
+    shown = [_shown(column, sql) for column, sql in types.items() if column != "reaction"]
     rows = " UNION ALL BY NAME ".join(f"FROM {table}" for table in tables)
     return (
         f"\nCREATE VIEW {quoted(name)} AS SELECT s.run_id, s.step, {', '.join(shown)} "
-        f"FROM log_steps AS s JOIN ({rows}) AS e USING (reaction);"
+        f"FROM log_run_steps AS s JOIN ({rows}) AS e USING (reaction);"
     )
+
+
+def _shown(column: str, sql: str) -> str:
+    """An ERC or a hierarchy shows as its text, as it does in the other views."""
+    part = ".text" if sql in _WITH_TEXT else ""
+    return f"e.{quoted(column)}{part} AS {quoted(column)}"
 
 
 TABLES: dict[str, dict[str, str]] = {
@@ -58,6 +74,17 @@ TABLES: dict[str, dict[str, str]] = {
         "summary_only": "BOOLEAN",
         "fingerprint": "VARCHAR",
         "olsim_version": "VARCHAR",
+        "command": "VARCHAR",
+        "db_option": "VARCHAR",
+        "settings": "JSON",
+    },
+    "log_sittings": {
+        "experiment_id": "INTEGER",
+        "sitting": "INTEGER",
+        "token": "VARCHAR",
+        "started": "TIMESTAMP",
+        "call": "VARCHAR",
+        "versions": "JSON",
     },
     "log_conditions": {
         "condition_id": "INTEGER",
@@ -72,6 +99,8 @@ TABLES: dict[str, dict[str, str]] = {
         "varied_values": "JSON",
         "exhaustive": "BOOLEAN",
         "parameters": "VARCHAR",
+        "settings": "JSON",
+        "source_digest": "VARCHAR",
         "seed": "BIGINT",
         "data_order": "VARCHAR",
         "ties": "VARCHAR",

@@ -1,7 +1,7 @@
 """The few ways in which olsim talks to DuckDB."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -52,14 +52,8 @@ def insert_rows(
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         some = rows[start : start + _ROWS_AT_ONCE]
         given = {name: columns[name] for name in some[0]}
-        insert_json(connection, table, given, [msgspec.json.encode(some)])
-
-
-def insert_json(connection: Connection, table: str, columns: Types, texts: Iterable[bytes]) -> None:
-    """Append rows given as JSON arrays of objects."""
-    for text in texts:
         connection.execute(
             f"INSERT INTO {table} BY NAME "
             "SELECT item.* FROM (SELECT unnest(from_json_strict(?, ?)) AS item)",
-            [text.decode(), json.dumps([columns])],
+            [msgspec.json.encode(some).decode(), json.dumps([given])],
         )

@@ -1,176 +1,193 @@
-"""Appending an experiment to a log: its plan first, then a transaction for each batch of runs."""
+"""Appending an experiment to a log, in short turns between which other commands can use it.
 
-import json
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, groupby
-from typing import Any
+An experiment takes all its run numbers in its first turn. Each later turn is one transaction. A
+long run's steps arrive over several, and it counts only once its row is in `log_runs`.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from olsim import __version__
-from olsim.learners.events.shapes import shape_of
-from olsim.log.connection import Connection, transaction
-from olsim.log.layout import refresh_own_views
-from olsim.log.own_events import admit, own_events
-from olsim.log.packing import Columns, Packer, Rows, as_objects
-from olsim.log.schema import TABLES, event_columns
-from olsim.log.sql import insert_json
-from olsim.scenario.condition import Condition
-from olsim.sim.sweep.batches import Piece
-from olsim.sim.sweep.plan import Cell, Plan, is_exhaustive
+from olsim.diagnostics import trace
+from olsim.formats.files import StrPath
+from olsim.log.connection import PATIENCE, RETRY, open_log
+from olsim.log.inserting import insert_packed
+from olsim.log.own_events import own_events
+from olsim.log.packing import Parcel, Rows
+from olsim.log.schema import RUN_SHIFT, TABLES
+from olsim.log.sql import Connection, insert_rows, records, transaction, value
+from olsim.ot.errors import OlsimError
 
-_BYTES_AT_ONCE = 4_000_000
+Row = Mapping[str, Any]
+
+_SHORTEST_WAIT = 1.0
+_LONGEST_WAIT = 5.0
+"""The seconds between turns grow from the one to the other, as turns cost less if they are few."""
+_WAIT_SHARE = 0.25
+"""Of the time so far."""
+_PAUSE = 6 * RETRY
+"""However fast results come, a command that is waiting gets this long to slip in."""
+_MOST_BYTES = 32_000_000
+"""Of results that wait for a turn."""
+
+
+class Description(NamedTuple):
+    """The rows that say what a new experiment is, less the numbers that the log gives them."""
+
+    experiment: Row
+    conditions: Sequence[Row]
+    data: Sequence[Sequence[Row]]
+    """For each condition."""
 
 
 class Writer:
-    def __init__(self, connection: Connection, plan: Plan, *, resume: bool) -> None:
-        """With `resume`, carry on the latest experiment that has the same plan, if there is one."""
-        self.connection, self.plan = connection, plan
-        same = """SELECT experiment_id, min(condition_id), min(first_run_id)
-            FROM log_conditions JOIN log_experiments USING (experiment_id)
-            WHERE fingerprint = ? GROUP BY ALL ORDER BY experiment_id DESC"""
-        new = """SELECT coalesce(max(experiment_id), 0) + 1, coalesce(max(condition_id), 0) + 1,
-            coalesce(max(first_run_id + planned_runs), 1) FROM log_conditions"""
-        found = connection.execute(same, [plan.fingerprint]).fetchall() if resume else []
-        self.resumed = bool(found)
-        self.experiment_id, condition_id, run_id = (found or connection.execute(new).fetchall())[0]
-        counts = [cell.size for cell in plan.cells[:-1]]
-        self.packer = Packer(condition_id, tuple(accumulate(counts, initial=run_id)))
-        turns = "SELECT condition_id, max(step) FROM log_turns GROUP BY ALL"
-        self._turns: dict[int, int] = dict(connection.execute(turns).fetchall() if found else ())
-        if not found:
-            self._describe()
+    def __init__(self, path: StrPath, experiment: Description | int, sitting: Row) -> None:
+        """For a new experiment, or one to be resumed. `sitting` says who is writing."""
+        self.path = path
+        self.experiment_id = 0
+        """Known, with the `conditions`, after the first turn."""
+        self.conditions: list[dict[str, Any]] = []
+        self._experiment = experiment
+        self._sitting = sitting
+        self._waiting: list[Parcel] = []
+        self._bytes = 0
+        self._numbers_used: Counter[tuple[int, int]] = Counter()
+        self._began = self._last_turn = time.monotonic()
 
-    def missing(self) -> Iterator[Piece]:
-        """The planned runs that the log does not have."""
-        done = defaultdict(list)
-        stretches = """SELECT condition_id, min(run_id), max(run_id) + 1 FROM (
-                SELECT condition_id, run_id, run_id - row_number() OVER (ORDER BY run_id) AS stretch
-                FROM log_runs WHERE run_id BETWEEN $1 AND $1 + $2 - 1
-            ) GROUP BY condition_id, stretch ORDER BY 2"""
-        if self.resumed:
-            span = self.packer.first_run_ids[0], self.plan.runs
-            for condition_id, *stretch in self.connection.execute(stretches, span).fetchall():
-                done[condition_id - self.packer.first_condition_id].append(stretch)
-        for cell, first in enumerate(self.packer.first_run_ids):
-            start, end = first, first + self.plan.cells[cell].size
-            for stop, after in [*done[cell], (end, end)]:
-                if start < stop:
-                    yield Piece(cell, start - first, stop - start)
-                start = after
+    def add(self, parcels: Sequence[Parcel]) -> None:
+        """They will be logged together."""
+        self._waiting += parcels
+        for parcel in parcels:
+            self._bytes += sum(a.nbytes for rows in parcel.tables for a in rows.arrays.values())
+        now = time.monotonic()
+        wait = min(max((now - self._began) * _WAIT_SHARE, _SHORTEST_WAIT), _LONGEST_WAIT)
+        if self._bytes > _MOST_BYTES or now - self._last_turn > wait:
+            time.sleep(max(0.0, self._last_turn + _PAUSE - now))
+            self.flush()
 
-    def append(self, batch: list[Rows]) -> None:
-        for rows in batch:
-            if turns := rows.columns.get("log_turns"):
-                # Runs share their turns, so add only those that no earlier run reached.
-                logged = self._turns.get(rows.condition_id, 0)
-                self._turns[rows.condition_id] = max(logged, len(turns["step"]))
-                rows.columns["log_turns"] = {name: c[logged:] for name, c in turns.items()}
-        with transaction(self.connection):
-            self._append_own_events(batch)
-            for table in TABLES:
-                self._insert_columns(table, [r.columns[table] for r in batch if table in r.columns])
-                insert_objects(
-                    self.connection, table, [r.objects[table] for r in batch if table in r.objects]
-                )
+    def flush(self, *, insist: bool = True) -> None:
+        if self._waiting:
+            with self.turn(insist=insist):
+                pass
 
-    def _append_own_events(self, batch: list[Rows]) -> None:
-        shapes = [key for rows in batch for key in rows.objects if key not in TABLES]
-        if not shapes:
-            return
-        if admit(self.connection, shapes):
-            refresh_own_views(self.connection)
-        for table, kind in own_events(self.connection).items():
-            chunks = [chunk for rows in batch for chunk in rows.objects.get(shape_of(kind), ())]
-            texts = [b"[" + chunk + b"]" for chunk in chunks]
-            insert_json(self.connection, table, event_columns(kind), texts)
+    @contextmanager
+    def turn(self, *, insist: bool = True) -> Iterator[Connection]:
+        """Log all that is waiting, and keep the log open for the caller to read."""
+        at_stake = bool(self.experiment_id) or time.monotonic() - self._began > PATIENCE
+        with open_log(self.path, write=True, insist=insist and at_stake) as log:
+            parcels = self._waiting
+            self._waiting = []
+            self._bytes = 0
+            with transaction(log):
+                if self.experiment_id:
+                    self._require_ours(log)
+                else:
+                    self._sit_down(log)
+                insert_packed(log, [rows for parcel in parcels for rows in self._numbered(parcel)])
+            if parcels:
+                trace("batch logged", runs=sum(parcel.finished for parcel in parcels))
+            yield log
+        self._last_turn = time.monotonic()
 
-    def _describe(self) -> None:
-        plan, con = self.plan, self.plan.scenario.universe.con
-        experiment = {
-            "experiment_id": self.experiment_id,
-            "kind": plan.kind,
-            "scenario": plan.scenario.name,
-            "title": plan.scenario.title,
-            "document": plan.document.decode(),
-            "constraints": con.names,
-            "faithfulness": con.named(con.faithfulness),
-            "features": system.features.names if (system := plan.scenario.universe.system) else (),
-            "summary_only": plan.summary_only,
-            "fingerprint": plan.fingerprint,
-            "olsim_version": __version__,
-        }
-        rows, data = [], []
-        orders_vary = len({cell.parameters["order"] for cell in plan.cells}) > 1
-        for i, (cell, condition) in enumerate(zip(plan.cells, plan.conditions, strict=True)):
-            ids = {"condition_id": self.packer.first_condition_id + i}
-            data.append(as_objects([ids | row for row in _data(condition)]))
-            ids |= {
-                "experiment_id": self.experiment_id,
-                "first_run_id": self.packer.first_run_ids[i],
-            }
-            rows.append(ids | _condition(plan, cell, condition, orders_vary))
-        with transaction(self.connection):
-            insert_objects(self.connection, "log_experiments", [as_objects([experiment])])
-            insert_objects(self.connection, "log_conditions", [as_objects(rows)])
-            insert_objects(self.connection, "log_data", data)
-
-    def _insert_columns(self, table: str, parts: list[Columns]) -> None:
-        if parts := [part for part in parts if all(map(len, part.values()))]:
-            columns = {name: np.concatenate([p[name] for p in parts]) for name in TABLES[table]}
-            self.connection.register("batch", columns)
-            self.connection.execute(f"INSERT INTO {table} FROM batch")
-            self.connection.unregister("batch")
-
-
-def insert_objects(connection: Connection, table: str, parts: Iterable[list[bytes]]) -> None:
-    """Append rows given by `as_objects`. One JSON text is far quicker than a parameter a value."""
-    chunks = list(chain.from_iterable(parts))
-    totals = accumulate(map(len, chunks))
-    for _, group in groupby(zip(chunks, totals, strict=True), lambda c: c[1] // _BYTES_AT_ONCE):
-        connection.execute(
-            f"INSERT INTO {table} SELECT item.* FROM (SELECT unnest(from_json_strict(?, "
-            f"'{json.dumps([TABLES[table]])}')) AS item)",
-            [f"[{b','.join(chunk for chunk, _ in group).decode()}]"],
+    def _sit_down(self, log: Connection) -> None:
+        """Become the experiment's one writer."""
+        if isinstance(self._experiment, Description):
+            number = _register(log, self._experiment)
+        else:
+            number = self._experiment
+            _clear_unfinished_runs(log, number)
+        sitting = {**self._sitting, "experiment_id": number, "sitting": _next_sitting(log, number)}
+        insert_rows(log, "log_sittings", TABLES["log_sittings"], [sitting])
+        self.conditions = records(
+            log,
+            """SELECT condition_id, first_run_id, coalesce(turns, 0) AS turns FROM log_conditions
+            LEFT JOIN (SELECT condition_id, max(step) AS turns FROM log_turns
+                       WHERE condition_id IN (SELECT condition_id FROM log_conditions
+                                              WHERE experiment_id = $1)
+                       GROUP BY ALL) USING (condition_id)
+            WHERE experiment_id = $1 ORDER BY condition_id""",
+            number,
         )
+        self.experiment_id = number
+
+    def _require_ours(self, log: Connection) -> None:
+        sql = "SELECT arg_max(token, sitting) FROM log_sittings WHERE experiment_id = ?"
+        if value(log, sql, self.experiment_id) != self._sitting["token"]:
+            raise OlsimError(
+                f"stopped, because another command has resumed experiment {self.experiment_id}, "
+                f"or the log {self.path} has been replaced"
+            )
+
+    def _numbered(self, parcel: Parcel) -> Iterator[Rows]:
+        """A parcel's rows, with its own numbers turned into the log's."""
+        condition = self.conditions[parcel.cell]
+        first_run = condition["first_run_id"] + parcel.start
+        piece = parcel.cell, parcel.start
+        first_number = (first_run << RUN_SHIFT) + self._numbers_used.pop(piece, 0)
+        if not parcel.finished:
+            self._numbers_used[piece] = first_number + parcel.numbers - (first_run << RUN_SHIFT)
+        offsets = {"run_id": first_run, "reaction": first_number, "score": first_number}
+        for rows in parcel.tables:
+            arrays = dict(rows.arrays)
+            for name in offsets.keys() & arrays.keys():
+                arrays[name] = np.add(arrays[name], offsets[name], dtype=np.int64)
+            if rows.table == "log_turns":  # runs share these, so add only those that are new
+                new = arrays["step"] > condition["turns"]
+                condition["turns"] = max(condition["turns"], int(arrays["step"].max()))
+                arrays = {name: array[new] for name, array in arrays.items()}
+            numbered = Rows(rows.table, arrays, dict(rows.select))
+            if "condition_id" in TABLES.get(rows.table, ()):
+                ids = np.full(len(numbered), condition["condition_id"], np.int32)
+                numbered.select["condition_id"] = numbered.add(ids)
+            if len(numbered):
+                yield numbered
 
 
-def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) -> dict[str, Any]:
-    community, top = condition.community, plan.scenario.top.table
-    grammar = condition.learner.blank().grammar
-    language = cell.parameters.get("language", top.get("language"))
-    hidden = ("language",) if orders_vary else ("language", "order")
-    varied = {key: value for key, value in cell.parameters.items() if key not in hidden}
-    return {
-        "first_index": cell.first,
-        "planned_runs": cell.size,
-        "learner": cell.learner,
-        "lexical": condition.learner.lexical,
-        "language": None if language is None else str(language),
-        "varied": ", ".join(f"{key}={value}" for key, value in varied.items()) or None,
-        "varied_values": varied,
-        "exhaustive": is_exhaustive(cell, condition),
-        "parameters": json.dumps(cell.parameters, ensure_ascii=False),
-        "seed": condition.seed,
-        "data_order": condition.order,
-        "ties": condition.ties,
-        "strategy": grammar.strategy,
-        "evaluation_noise": grammar.noise if grammar.strategy else None,
-        "tolerance": condition.tolerance,
-        "speakers": [speaker.name for speaker in community.speakers],
-        "data_consistent": condition.consistent,
-        "conflict": community.conflict if condition.consistent is False else None,
+def _register(log: Connection, description: Description) -> int:
+    ((experiment_id, condition_id, run_id),) = log.execute(
+        """SELECT coalesce(max(experiment_id), 0) + 1, coalesce(max(condition_id), 0) + 1,
+            coalesce(max(first_run_id + planned_runs), 1) FROM log_conditions"""
+    ).fetchall()
+    key = {"experiment_id": experiment_id}
+    tables: dict[str, list[Row]] = {
+        "log_experiments": [{**description.experiment, **key}],
+        "log_conditions": [],
+        "log_data": [],
     }
+    for condition, data in zip(description.conditions, description.data, strict=True):
+        numbers = {"condition_id": condition_id, "first_run_id": run_id}
+        tables["log_conditions"].append({**condition, **key, **numbers})
+        tables["log_data"] += [{**datum, "condition_id": condition_id} for datum in data]
+        condition_id += 1
+        run_id += condition["planned_runs"]
+    for table, rows in tables.items():
+        insert_rows(log, table, TABLES[table], rows)
+    return int(experiment_id)
 
 
-def _data(condition: Condition) -> Iterator[dict[str, Any]]:
-    community = condition.community
-    for i, datum in enumerate(community.data):
-        yield {
-            "datum": i,
-            "form": datum.label,
-            "input": None if datum.word else datum.input,
-            "output": datum.output,
-            "noise": i >= len(community.slips),
-        }
+def _next_sitting(log: Connection, experiment_id: int) -> int:
+    sql = "SELECT count(*) + 1 FROM log_sittings WHERE experiment_id = ?"
+    return int(value(log, sql, experiment_id))
+
+
+def _clear_unfinished_runs(log: Connection, experiment_id: int) -> None:
+    """Delete the first steps of runs that were cut short, which no view has ever shown."""
+    ((first, end),) = log.execute(
+        """SELECT min(first_run_id), max(first_run_id + planned_runs) FROM log_conditions
+        WHERE experiment_id = ?""",
+        [experiment_id],
+    ).fetchall()
+    shifts = {"run_id": 0, "reaction": RUN_SHIFT, "score": RUN_SHIFT}
+    tables = {**TABLES, **dict.fromkeys(own_events(log), ("reaction",))}
+    for table, columns in tables.items():
+        key = next((key for key in shifts if key in columns), None)
+        if key is not None and table != "log_runs":
+            shift = shifts[key]
+            log.execute(
+                f"""DELETE FROM {table} WHERE {key} >= {first << shift} AND {key} < {end << shift}
+                AND {key} >> {shift} NOT IN (SELECT run_id FROM log_runs)"""
+            )

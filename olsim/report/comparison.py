@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from olsim.experiment.rebuilding import read_trajectory
 from olsim.learners.events.ranking import Revised
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
 from olsim.log.connection import Connection
-from olsim.log.reader import read_trajectory
 from olsim.log.trajectory import Trajectory
 from olsim.report.sampling import evenly
 

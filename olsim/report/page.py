@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from olsim import __version__
+from olsim.experiment.stored import read_scenario
 from olsim.log.connection import Connection
-from olsim.log.reader import read_scenario
 from olsim.ot.errors import OlsimError
 from olsim.report import markup, sentences
 from olsim.report.comparison import Comparison

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from olsim.experiment.stored import read_community
 from olsim.learners.events.lexical import Assigned, Retracted
 from olsim.learners.events.ranking import Dropped, Erred, Revised, Stored
-from olsim.log.reader import read_community
 from olsim.log.trajectory import Trajectory
 from olsim.report.comparison import Comparison
 from olsim.report.contents import Row

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from olsim.experiment.stored import read_community
 from olsim.log.connection import Connection, records
-from olsim.log.reader import read_community
 from olsim.scenario.condition import Community, Order
 from olsim.sim.run.chunk import Ints
 from olsim.sim.run.schedule import Schedule

@@ -8,12 +8,12 @@ import pytest
 
 import olsim
 from olsim.api.results import Snapshot
+from olsim.experiment.rebuilding import read_trajectory
+from olsim.experiment.verifying import first_difference
 from olsim.log.connection import open_log
 from olsim.log.migrations import MIGRATIONS
-from olsim.log.reader import read_trajectory
 from olsim.log.schema import FORMAT_VERSION
 from olsim.log.sql import value
-from olsim.log.verify import first_difference
 from tests.log.formats import FROZEN, columns, expected, thaw
 
 

@@ -6,11 +6,11 @@ import pytest
 from msgspec.structs import astuple
 
 import olsim
+from olsim.experiment.rebuilding import read_trajectory
 from olsim.learners.cd import ConstraintDemotion
 from olsim.learners.events import EVENTS
 from olsim.log.connection import open_log
 from olsim.log.layout import built_in_views
-from olsim.log.reader import read_trajectory
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy
 

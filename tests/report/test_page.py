@@ -4,8 +4,8 @@ import pytest
 
 import olsim
 from olsim.api.results import Snapshot
+from olsim.experiment.rebuilding import read_trajectory
 from olsim.log.connection import open_log
-from olsim.log.reader import read_trajectory
 
 # Moves the slider to each place, and reads what every lane then shows.
 READ_EVERY_STEP = """player => {

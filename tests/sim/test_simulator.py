@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
+from olsim.experiment.rebuilding import read_trajectory
 from olsim.learners.cd import ConstraintDemotion
 from olsim.learners.events import fold
 from olsim.learners.events.ranking import Chose, Erred, Revised
 from olsim.learners.state import State
 from olsim.log.connection import open_log
-from olsim.log.reader import read_trajectory
 from olsim.sim.run.draws import Dice, word
 from olsim.sim.run.outcome import Outcome
 from olsim.sim.run.schedule import Schedule

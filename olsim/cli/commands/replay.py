@@ -23,9 +23,9 @@ def command(
 ) -> None:
     """Show what a learner knew at any step, from the log alone."""
     from olsim.api.results import Snapshot
+    from olsim.experiment.rebuilding import read_trajectory
+    from olsim.experiment.verifying import first_difference
     from olsim.log.connection import open_log
-    from olsim.log.reader import read_trajectory
-    from olsim.log.verify import first_difference
 
     with open_log(db) as log:
         trajectory = read_trajectory(log, run_id)

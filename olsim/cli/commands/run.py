@@ -67,8 +67,8 @@ def _show(scenario: "Scenario", runs: "list[Run]", whole: bool) -> None:
     from rich.text import Text
 
     from olsim.cli.timeline import show_hierarchy, show_timeline
+    from olsim.experiment.rebuilding import read_trajectory
     from olsim.log.connection import open_log
-    from olsim.log.reader import read_trajectory
     from olsim.study.verdict import verdict
 
     con = scenario.universe.con

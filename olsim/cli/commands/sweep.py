@@ -3,15 +3,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from olsim.cli import options
 from olsim.cli.keys import parse_values, scenario_keys, split
 from olsim.cli.output import note, note_some, show, show_json
+from olsim.ot.errors import OlsimError
 
 
 def command(
-    scenario: options.Scenario,
+    scenario: Annotated[
+        str | None,
+        Argument(help="A bundled scenario, a TOML file, or a data file. --resume needs none."),
+    ] = None,
     learners: options.Learners = None,
     orders: Annotated[
         str | None,
@@ -29,7 +33,10 @@ def command(
         int | None, Option(min=1, help="Processes to use. Default: every core.")
     ] = None,
     cluster: Annotated[str | None, Option(help="The address of a dask scheduler.")] = None,
-    resume: Annotated[bool, Option("--resume", help="Finish this sweep in the log.")] = False,
+    resume: Annotated[
+        bool, Option("--resume", help="Finish this sweep or, alone, the latest unfinished one.")
+    ] = False,
+    experiment: Annotated[int | None, Option(help="With --resume: the sweep's number.")] = None,
     seed: options.Seed = None,
     target: options.Target = None,
     order: options.Order = None,
@@ -59,7 +66,9 @@ def command(
         apriori=apriori,
         distribution=distribution,
     )
-    loaded = Scenario.load(scenario, keys)
+    if scenario is None and keys:
+        raise OlsimError("give the scenario that these settings are for")
+    loaded = None if scenario is None else Scenario.load(scenario, keys)
     with _progress_bar() as progress:
         found = sweep(
             loaded,
@@ -71,14 +80,14 @@ def command(
             jobs=jobs,
             cluster=cluster,
             resume=resume,
+            experiment=experiment,
             db=db,
             progress=progress,
         )
-    con = loaded.universe.con
     if json:
-        show_json(found.as_dict() | {"faithfulness": con.named(con.faithfulness)})
+        show_json(found.as_dict())
         return
-    show(loaded.title, f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
+    show(found.title, f"Faithfulness constraints: {', '.join(found.faithfulness) or 'none'}\n")
     show_summaries(found.conditions)
     note_some(found.notes, "--json")
     show(f"Logged in {db} as experiment {found.experiment_id}. Next: olsim replay, or report")

@@ -2,13 +2,29 @@ CREATE VIEW experiments AS
 SELECT e.experiment_id, e.kind, e.scenario, e.title, e.summary_only, p.planned_runs,
        coalesce(f.finished_runs, 0) AS finished_runs,
        coalesce(f.finished_runs, 0) = p.planned_runs AS complete,
-       e.constraints, e.faithfulness, e.olsim_version
+       e.constraints, e.faithfulness, e.olsim_version,
+       -- No shell can reach a learner that was defined in a notebook, a script or a function.
+       CASE WHEN p.importable
+            THEN coalesce(e.command, concat('olsim repeat ', e.experiment_id, e.db_option))
+       END AS command,
+       s.call, e.settings, s.versions, p.plug_ins
 FROM log_experiments AS e
-JOIN (SELECT experiment_id, CAST(sum(planned_runs) AS BIGINT) AS planned_runs
+JOIN (SELECT experiment_id, CAST(sum(planned_runs) AS BIGINT) AS planned_runs,
+             NOT bool_or(regexp_matches(learner, '^__main__:|<locals>')) AS importable,
+             to_json(map_from_entries(list(DISTINCT (learner, source_digest))
+                                      FILTER (WHERE source_digest IS NOT NULL))) AS plug_ins
       FROM log_conditions GROUP BY experiment_id) AS p USING (experiment_id)
+LEFT JOIN (FROM log_sittings WHERE sitting = 1) AS s USING (experiment_id)
 LEFT JOIN (SELECT experiment_id, count(*) AS finished_runs
            FROM log_runs JOIN log_conditions USING (condition_id)
            GROUP BY experiment_id) AS f USING (experiment_id);
+
+-- The command that began an experiment, and each that resumed it.
+CREATE VIEW sittings AS
+SELECT experiment_id, sitting, started, call, versions FROM log_sittings;
+
+CREATE VIEW condition_settings AS
+SELECT experiment_id, condition_id, learner, settings FROM log_conditions;
 
 CREATE VIEW runs AS
 SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c.varied,
@@ -35,15 +51,14 @@ SELECT min(run_id) AS run_id FROM log_runs GROUP BY condition_id, outcome;
 CREATE VIEW presentations AS
 SELECT s.run_id, s.step, t.time, c.speakers[t.speaker + 1] AS speaker,
        d.form, d.input, d.output, d.noise, e.reaction IS NOT NULL AS error
-FROM log_steps AS s
-JOIN log_runs AS r USING (run_id)
+FROM log_run_steps AS s
 JOIN log_conditions AS c USING (condition_id)
-JOIN log_turns AS t ON t.condition_id = r.condition_id AND t.step = s.step
-JOIN log_data AS d ON d.condition_id = r.condition_id AND d.datum = s.datum
+JOIN log_turns AS t ON t.condition_id = s.condition_id AND t.step = s.step
+JOIN log_data AS d ON d.condition_id = s.condition_id AND d.datum = s.datum
 LEFT JOIN (SELECT DISTINCT reaction FROM event_erred) AS e ON e.reaction = s.reaction;
 
 CREATE VIEW probes AS
 SELECT p.run_id, p.step, p.time, g.accuracy, g.hierarchy.r_measure AS r_measure,
        g.admitted, g.overgenerated, g.hierarchy.text AS hierarchy,
        g."values", g.log_likelihood, g.distance
-FROM log_probes AS p JOIN log_scores AS g USING (score);
+FROM log_probes AS p SEMI JOIN log_runs USING (run_id) JOIN log_scores AS g USING (score);

@@ -2,7 +2,7 @@
 CREATE VIEW lexicon_settings AS
 SELECT s.run_id, s.step, e.seq, e.slot.morpheme AS morpheme, coalesce(e.slot.unit, 1) AS unit,
        e.slot.feature AS feature, e."value", e.reason, nullif(e.source, '') AS source, e.entry
-FROM log_steps AS s
+FROM log_run_steps AS s
 JOIN (SELECT reaction, seq, slot, "value", reason, source, entry FROM event_assigned
       UNION ALL
       SELECT reaction, seq, slot, '?', 'retracted', cause, entry FROM event_retracted
@@ -24,7 +24,7 @@ SELECT s.run_id, s.step, e.seq, e.words, e.unset,
        CASE WHEN e.exhaustive THEN e.local_lexica
             ELSE len(e.consistent) + len(e.inconsistent) END AS tested,
        len(e.consistent) AS consistent
-FROM log_steps AS s JOIN log_tests AS e USING (reaction);
+FROM log_run_steps AS s JOIN log_tests AS e USING (reaction);
 
 CREATE VIEW contrast_pairs AS
 SELECT run_id, step, seq, words[1] AS first_word, words[2] AS second_word,
@@ -36,7 +36,7 @@ FROM lexicon_trials WHERE len(words) = 2;
 CREATE VIEW lexicon_tests AS
 SELECT s.run_id, s.step, e.seq, e.words, e.unset, e.lexicon,
        list_contains(e.consistent, e.lexicon) AS consistent
-FROM log_steps AS s
+FROM log_run_steps AS s
 JOIN (SELECT reaction, seq, words, unset, consistent,
              translate(lpad(bin(n), CAST(len(unset) AS INTEGER), '0'), '01', '-+') AS lexicon
       FROM (SELECT *, unnest(range(local_lexica)) AS n FROM log_tests WHERE exhaustive)
@@ -62,7 +62,7 @@ came_out AS (
     GROUP BY reaction, seq)
 SELECT s.run_id, s.step, e.seq, e.words, i.lexica, i.inputs,
        coalesce(o.ercs, []) AS ercs, coalesce(o.added, []) AS added
-FROM log_steps AS s
+FROM log_run_steps AS s
 JOIN event_joined AS e USING (reaction)
 JOIN went_in AS i ON i.reaction = e.reaction AND i.seq = e.seq
 LEFT JOIN came_out AS o ON o.reaction = e.reaction AND o.seq = e.seq;
@@ -70,24 +70,24 @@ LEFT JOIN came_out AS o ON o.reaction = e.reaction AND o.seq = e.seq;
 CREATE VIEW suppositions AS
 SELECT s.run_id, s.step, e.seq, e.slot.morpheme AS morpheme, coalesce(e.slot.unit, 1) AS unit,
        e.slot.feature AS feature, e."value", e.depth, e.grammars
-FROM log_steps AS s JOIN event_supposed AS e USING (reaction);
+FROM log_run_steps AS s JOIN event_supposed AS e USING (reaction);
 
 CREATE VIEW fitting_grammars AS
 SELECT s.run_id, s.step, e.seq, e.hierarchy.text AS hierarchy, e.hierarchy.r_measure AS r_measure,
        e.inventory, e.paradigm
-FROM log_steps AS s JOIN event_fitted AS e USING (reaction);
+FROM log_run_steps AS s JOIN event_fitted AS e USING (reaction);
 
 -- A row each time the allomorphs of a morpheme of segments are lined up, which unsets its features.
 CREATE VIEW alignments AS
 SELECT s.run_id, s.step, e.seq, e.morpheme, e.entry, e.units, e.features
-FROM log_steps AS s JOIN event_aligned AS e USING (reaction);
+FROM log_run_steps AS s JOIN event_aligned AS e USING (reaction);
 
 -- A morpheme of segments has the units and features of its last alignment.
 CREATE VIEW morphemes AS
 WITH heard AS (
     SELECT s.run_id, min(s.step) AS step, e.m.name AS morpheme, e.m.category AS category,
            max(e.m.length) AS units, max(e.m.length * e.features) AS features
-    FROM log_steps AS s
+    FROM log_run_steps AS s
     JOIN (SELECT reaction, features, unnest(r.word.morphemes) AS m
           FROM event_recorded AS r) AS e USING (reaction)
     GROUP BY s.run_id, e.m.name, e.m.category),

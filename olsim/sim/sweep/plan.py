@@ -39,9 +39,16 @@ class Plan:
     cells: tuple[Cell, ...]
     summary_only: bool = False
 
-    @property
+    @cached_property
     def runs(self) -> int:
         return sum(cell.size for cell in self.cells)
+
+    @cached_property
+    def runs_by_learner(self) -> dict[str, int]:
+        runs = dict.fromkeys(self.classes, 0)
+        for cell in self.cells:
+            runs[cell.learner] += cell.size
+        return runs
 
     @cached_property
     def document(self) -> bytes:

@@ -7,44 +7,34 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from olsim.experiment.rebuilding import read_trajectory, rerun, summary_difference
+from olsim.experiment.stored import read_condition
 from olsim.learners.events import Event
-from olsim.log.connection import Connection
-from olsim.log.reader import read_trajectory, rerun
+from olsim.log.sql import Connection
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
-from olsim.sim.run.outcome import Outcome
+
+_ROUNDING = 1e-9
 
 
-def first_difference(connection: Connection, run_id: int) -> str | None:
+def first_difference(log: Connection, run_id: int) -> str | None:
     """Run the learner again, and say where it first departs from the log, if it does."""
-    logged = read_trajectory(connection, run_id)
-    fresh, runs = rerun(connection, logged)
+    logged = read_trajectory(log, run_id)
+    fresh, chunk = rerun(logged, read_condition(log, logged.run))
     for number in range(min(logged.last, fresh.last) + 1):
         if difference := _step_difference(logged, fresh, number):
             return f"step {number}: {difference}"
-    summary, (score,) = runs.summaries, runs.scores
-    expected = {
-        "steps": fresh.last,
-        "outcome": Outcome(summary.outcome[0]).name,
-        "revisions": summary.revisions[0],
-        "errors": summary.errors[0],
-        "forms": summary.forms[0],
-        "hierarchy": logged.con.show_hierarchy(score.hierarchy),
-        "lexicon": score.lexicon,
-    }
     if logged.last != fresh.last:
         return f"the log has {logged.last} steps, but the learner takes {fresh.last}"
-    for key, value in expected.items():
-        if logged.run[key] != value:
-            return f"{key}: the log has {logged.run[key]}, but the learner gives {value}"
-    return None
+    return summary_difference(log, logged, chunk)
 
 
 def _step_difference(logged: Trajectory, fresh: Trajectory, number: int) -> str | None:
-    old, new = logged.step(number), fresh.step(number)
+    old = logged.step(number)
+    new = fresh.step(number)
     if old == new:
         return None
-    if old[:4] != new[:4]:
+    if old._replace(events=()) != new._replace(events=()):
         return (
             f"the log has {old.form} from {old.speaker} at time {old.time:g}, "
             f"but the simulator gives {new.form} from {new.speaker} at time {new.time:g}"
@@ -59,13 +49,14 @@ def _step_difference(logged: Trajectory, fresh: Trajectory, number: int) -> str 
 
 def _alike(a: Any, b: Any) -> bool:
     """Equal, but for the last digits of floats, which may depend on the processor."""
-    if type(a).__name__ != type(b).__name__:  # a plug-in's event is read as a stand-in
-        return False
-    if isinstance(a, Struct):
-        return _alike(astuple(a), astuple(b))
-    if isinstance(a, tuple):
+    if isinstance(a, Struct) and isinstance(b, Struct):
+        # A plug-in's event is read back as a stand-in of the same name.
+        return type(a).__name__ == type(b).__name__ and _alike(astuple(a), astuple(b))
+    if isinstance(a, tuple) and isinstance(b, tuple):
         return len(a) == len(b) and all(map(_alike, a, b))
-    return isclose(a, b, abs_tol=1e-9) if isinstance(a, float) else bool(a == b)
+    if isinstance(a, float) and isinstance(b, float):
+        return isclose(a, b, abs_tol=_ROUNDING)
+    return bool(a == b)
 
 
 def _show(event: Event | None, con: Con) -> str:

@@ -1,9 +1,9 @@
 """Logging an exploration."""
 
+from olsim.experiment.description import scenario_row
 from olsim.log.codec import codec
-from olsim.log.connection import Connection, transaction
-from olsim.log.packing import as_objects
-from olsim.log.writer import insert_objects
+from olsim.log.schema import TABLES
+from olsim.log.sql import Connection, insert_rows, transaction
 from olsim.sim.explore.exploration import Edge, Exploration, ExploredState
 from olsim.sim.sweep.plan import Plan
 
@@ -15,12 +15,7 @@ def write_exploration(connection: Connection, plan: Plan, found: Exploration) ->
     con = plan.scenario.universe.con
     latest = "SELECT coalesce(max(exploration_id), 0) FROM log_explorations"
     key = {"exploration_id": connection.execute(latest).fetchall()[0][0] + 1}
-    summary = {
-        "scenario": plan.scenario.name,
-        "title": plan.scenario.title,
-        "document": plan.document.decode(),
-        "constraints": con.names,
-        "faithfulness": con.named(con.faithfulness),
+    summary = scenario_row(plan) | {
         "learner": cell.learner,
         "data_order": condition.order,
         "data_consistent": condition.community.consistent,
@@ -41,5 +36,5 @@ def write_exploration(connection: Connection, plan: Plan, found: Exploration) ->
     }
     with transaction(connection):
         for table, rows in tables.items():
-            insert_objects(connection, table, [as_objects([key | row for row in rows])])
+            insert_rows(connection, table, TABLES[table], [key | row for row in rows])
     return int(key["exploration_id"])

@@ -1,0 +1,1 @@
+"""Experiments: carrying a plan out into a log, resuming it, and making its runs again."""

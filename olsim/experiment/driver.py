@@ -1,0 +1,91 @@
+"""Carrying out a plan into a log."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import NamedTuple
+
+from olsim import diagnostics
+from olsim.experiment.description import db_option, describe, sitting
+from olsim.experiment.origin import Origin
+from olsim.formats.files import StrPath
+from olsim.log.connection import require_writable
+from olsim.log.packing import pack
+from olsim.log.reader import missing_runs
+from olsim.log.sql import Connection
+from olsim.log.writer import Writer
+from olsim.ot.errors import OlsimError
+from olsim.sim.sweep.batches import Batcher, Piece
+from olsim.sim.sweep.plan import Plan
+from olsim.sim.sweep.pools import WorkersLostError
+from olsim.sim.sweep.workers import simulate
+
+Progress = Callable[[int, int], None]
+"""Called with the number of runs that are done, and the number planned."""
+
+
+class Finished(NamedTuple):
+    log: Connection
+    experiment_id: int
+
+
+@contextmanager
+def carry_out(
+    db: StrPath,
+    plan: Plan,
+    origin: Origin,
+    *,
+    resumed: int | None = None,
+    jobs: int | None = 1,
+    cluster: str | None = None,
+    progress: Progress = lambda done, total: None,
+) -> Iterator[Finished]:
+    """Simulate and log a new experiment, or the runs that the `resumed` one lacks.
+
+    The block is entered with all of it in the log, which is kept open for reading the results.
+    """
+    if jobs is not None and jobs < 1:
+        raise OlsimError("jobs must be 1 or more")
+    writer = Writer(db, resumed or describe(plan, origin, db), sitting(origin))
+    pieces = [Piece(number, 0, cell.size) for number, cell in enumerate(plan.cells)]
+    if plan.kind == "run" and not diagnostics.enabled():
+        require_writable(db)  # single runs are never resumed, so one turn at the end will do
+    else:
+        with writer.turn() as log:
+            if resumed:
+                pieces = [Piece(*stretch) for stretch in missing_runs(log, resumed)]
+    with diagnostics.context(experiment=writer.experiment_id):
+        try:
+            _simulate(plan, pieces, writer, jobs, cluster, progress)
+        except WorkersLostError as error:
+            raise OlsimError(
+                f"{error}. The finished runs are in the log; to do the rest: "
+                f"olsim sweep --resume --experiment {writer.experiment_id}{db_option(db)}"
+            ) from error
+        with writer.turn() as log:
+            yield Finished(log, writer.experiment_id)
+
+
+def _simulate(
+    plan: Plan,
+    pieces: list[Piece],
+    writer: Writer,
+    jobs: int | None,
+    cluster: str | None,
+    progress: Progress,
+) -> None:
+    done = plan.runs - sum(piece.size for piece in pieces)
+    diagnostics.trace("experiment started", runs=plan.runs, already_logged=done)
+    progress(done, plan.runs)
+    first_id = writer.conditions[0]["condition_id"] if writer.conditions else 0
+    batcher = Batcher(plan, pieces)
+    results = simulate(plan, batcher, pack, jobs=jobs, cluster=cluster, first_condition_id=first_id)
+    try:
+        with closing(results):
+            for parcels in results:
+                writer.add(parcels)
+                done += sum(parcel.finished for parcel in parcels)
+                progress(done, plan.runs)
+    except BaseException:
+        with suppress(OlsimError):  # what stopped the work is the thing to report
+            writer.flush(insist=False)
+        raise

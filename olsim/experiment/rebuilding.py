@@ -1,0 +1,75 @@
+"""Running a logged run again, from the scenario and the seed that the log holds."""
+
+from dataclasses import replace
+
+from olsim import __version__
+from olsim.experiment.stored import read_condition, require_unchanged
+from olsim.log.reader import read_events, read_outline
+from olsim.log.sql import Connection, records
+from olsim.log.trajectory import Trajectory
+from olsim.ot.con import Con
+from olsim.ot.errors import OlsimError
+from olsim.scenario.condition import Condition
+from olsim.sim.run.chunk import LastChunk
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.simulator import Simulator
+
+_MAKER = """SELECT summary_only, olsim_version, source_digest, c.settings IS NULL AS format_1
+    FROM log_conditions AS c JOIN log_experiments USING (experiment_id) WHERE condition_id = ?"""
+
+
+def read_trajectory(log: Connection, run_id: int) -> Trajectory:
+    """From the log's events alone, unless it kept only a summary: that run is rebuilt."""
+    outline = read_outline(log, run_id)
+    (maker,) = records(log, _MAKER, outline.run["condition_id"])
+    if not maker["summary_only"]:
+        return read_events(log, outline)
+    return rebuild(log, outline, read_condition(log, outline.run))
+
+
+def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Trajectory:
+    """Refused unless the code is the same, as far as is known, and the run ends as it did."""
+    run = outline.run
+    (maker,) = records(log, _MAKER, run["condition_id"])
+    what = f"run {run['run_id']}"
+    require_unchanged(run["learner"], type(condition.learner), maker["source_digest"], what)
+    trajectory, chunk = rerun(outline, condition)
+    if difference := summary_difference(log, outline, chunk):
+        versions = f"it was made by olsim {maker['olsim_version']}, and this is {__version__}"
+        same = maker["olsim_version"] == __version__
+        cause = "the code has changed, or the learner is not a pure function" if same else versions
+        raise OlsimError(f"{what} cannot be rebuilt: {cause} ({difference})")
+    return trajectory
+
+
+def rerun(outline: Trajectory, condition: Condition) -> tuple[Trajectory, LastChunk]:
+    index = outline.run["run_index"]
+    chunk = Simulator(condition).run(range(index, index + 1))
+    assert chunk.steps
+    return replace(outline, turns=chunk.turns, steps=chunk.steps, reactions=chunk.reactions), chunk
+
+
+def summary_difference(log: Connection, logged: Trajectory, chunk: LastChunk) -> str | None:
+    """The first way in which a run's row in the log is not that of the run made again."""
+    fresh = _summary(chunk, logged.con)
+    (maker,) = records(log, _MAKER, logged.run["condition_id"])
+    if maker["format_1"]:  # it judged some runs more leniently than today's rules do
+        del fresh["outcome"]
+    for key, value in fresh.items():
+        if logged.run[key] != value:
+            return f"{key}: the log has {logged.run[key]}, but the learner gives {value}"
+    return None
+
+
+def _summary(chunk: LastChunk, con: Con) -> dict[str, object]:
+    summary = chunk.summaries
+    score = chunk.scores[summary.score[0]]
+    return {
+        "steps": summary.steps[0],
+        "outcome": Outcome(summary.outcome[0]).name,
+        "revisions": summary.revisions[0],
+        "errors": summary.errors[0],
+        "forms": summary.forms[0],
+        "hierarchy": con.show_hierarchy(score.hierarchy),
+        "lexicon": score.lexicon,
+    }

@@ -1,0 +1,98 @@
+"""Simulating one batch, here or in a worker."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from time import perf_counter
+from typing import Generic, Self, TypeVar
+
+from olsim import diagnostics
+from olsim.ot.con import Con
+from olsim.scenario import Scenario
+from olsim.sim.run.chunk import Chunk
+from olsim.sim.run.schedule import Schedule
+from olsim.sim.run.simulator import Simulator
+from olsim.sim.sweep.batches import Cost, Piece
+from olsim.sim.sweep.plan import Cell, Plan
+from olsim.sim.sweep.shipping import Classes
+
+T = TypeVar("T")
+
+Pack = Callable[[int, int, Chunk, Con], T]
+"""Puts a chunk in the form in which it goes back, given its piece's cell and start."""
+
+
+class Bench:
+    """Keeps the scenario and the latest cell's simulator warm from one batch to the next."""
+
+    def __init__(self, scenario: Scenario, classes: Classes) -> None:
+        self.scenario = scenario
+        self.classes = classes
+        self._simulators: dict[int, Simulator] = {}
+        self._schedules = lru_cache(maxsize=1)(Schedule)
+
+    def simulator(self, number: int, cell: Cell, planned: int) -> Simulator:
+        if number not in self._simulators:
+            scenario = self.scenario.vary(cell.parameters)
+            condition = scenario.condition(cell.learner, self.classes[cell.learner])
+            self._simulators = {number: Simulator(condition, self._schedules, planned)}
+        return self._simulators[number]
+
+
+@dataclass(frozen=True)
+class Job(Generic[T]):
+    """A batch, with its part of the plan."""
+
+    batch: int
+    pieces: list[tuple[Piece, Cell]]
+    planned: Mapping[str, int]
+    """Each learner's runs in the whole plan, which tell whether to compile it."""
+    steps: bool
+    probe: bool
+    pack: Pack[T]
+    first_condition_id: int
+    """What diagnostics call the plan's first cell."""
+    costs: list[Cost] = field(default_factory=list)
+    """Filled in as the pieces are done."""
+
+    @classmethod
+    def of(
+        cls, plan: Plan, batch: int, pieces: list[Piece], pack: Pack[T], first_condition_id: int
+    ) -> Self:
+        return cls(
+            batch,
+            [(piece, plan.cells[piece.cell]) for piece in pieces],
+            planned=plan.runs_by_learner,
+            steps=not plan.summary_only,
+            probe=plan.kind == "run",
+            pack=pack,
+            first_condition_id=first_condition_id,
+        )
+
+    def results(self, bench: Bench) -> Iterator[list[T]]:
+        """Packed chunks, as they are made. Those of one list are logged together or not at all."""
+        for piece, cell in self.pieces:
+            with diagnostics.context(condition=self.first_condition_id + piece.cell):
+                yield from self._simulate(piece, cell, bench)
+
+    def _simulate(self, piece: Piece, cell: Cell, bench: Bench) -> Iterator[list[T]]:
+        seconds = 0.0
+        steps = 0
+        began = perf_counter()
+        simulator = bench.simulator(piece.cell, cell, self.planned[cell.learner])
+        first = cell.first + piece.start
+        indices = range(first, first + piece.size)
+        for chunk in simulator.chunks(indices, steps=self.steps, probe=self.probe):
+            if isinstance(chunk.reactions, dict):
+                kinds = {type(event) for events in chunk.reactions.values() for event in events}
+                simulator.condition.learner.require_declared(kinds)
+            packed = self.pack(piece.cell, piece.start, chunk, simulator.condition.learner.con)
+            if chunk.summaries is not None:
+                steps = int(chunk.summaries.steps.sum())
+            seconds += perf_counter() - began
+            yield [packed]
+            began = perf_counter()
+        self.costs.append(Cost(piece, seconds, steps))
+        diagnostics.trace(
+            "runs simulated", learner=cell.learner, runs=piece.size, seconds=round(seconds, 3)
+        )
