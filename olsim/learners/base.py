@@ -12,6 +12,7 @@ from olsim.learners.events import EVENTS, Event
 from olsim.learners.events.ranking import Erred, Revised, Started
 from olsim.learners.events.shapes import shape_of
 from olsim.learners.options import TOP_VALUE, Value, for_each_constraint, initial_hierarchy
+from olsim.learners.screen import Screen
 from olsim.learners.state import State
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
@@ -91,6 +92,10 @@ class Learner(ABC):
             if isinstance(event, Erred) or event.apply(state) != state:
                 return False
         return True
+
+    def screen(self, data: Sequence[Datum]) -> Screen | None:
+        """What tells in advance the data to which `step` would give no event, if anything can."""
+        return None
 
     def require_declared(self, kinds: Iterable[type]) -> None:
         """The log has a place for the declared kinds of event, and would lose any other."""

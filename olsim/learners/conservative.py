@@ -9,7 +9,7 @@ from olsim.learners.state import State
 from olsim.ot.bits import members
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
-from olsim.ot.hierarchy import Hierarchy, demote, enforce, stratify
+from olsim.ot.hierarchy import Hierarchy, enforce, stratify
 from olsim.ot.ranking.nearness import Distance, Nearness
 
 
@@ -49,14 +49,20 @@ class _Place(NamedTuple):
     level: int
     apart: bool
 
-    def lift(self, hierarchy: Hierarchy, w: int, source: int) -> Hierarchy:
+    def repair(self, hierarchy: Hierarchy, erc: Erc, w: int, source: int) -> Hierarchy:
+        """Lift `w` from its source level, and give the Ls left above it a stratum just below it.
+
+        Any other place for them is further away.
+        """
         strata = list(hierarchy)
         strata[source] ^= w
         if self.apart:
             strata.insert(self.level, w)
         else:
             strata[self.level] |= w
-        return stratify(strata)
+        upper = strata[: self.level + 1]
+        kept = [stratum & ~erc.l for stratum in upper]
+        return stratify([*kept, sum(upper) & erc.l, *strata[self.level + 1 :]])
 
 
 class _Repairs:
@@ -71,9 +77,8 @@ class _Repairs:
         self._cost = float("inf")
 
     def consider(self, error: Error) -> None:
-        for lifted in self._lifts(error.erc):
-            # Any place for the Ls but a new stratum just below the W is further away.
-            after = enforce(demote(lifted, error.erc, apart=True), self._fixed, apart=True)
+        for repaired in self._promising(error.erc):
+            after = enforce(repaired, self._fixed, apart=True)
             if after in self.causes or not error.erc.holds(after):
                 continue
             cost = self._distance.to(after)
@@ -83,12 +88,10 @@ class _Repairs:
             if cost == self._cost:
                 self.causes[after] = error.pair
 
-    def _lifts(self, erc: Erc) -> Iterator[Hierarchy]:
-        """The hierarchy with at most one W lifted, unless that is sure to cost too much."""
+    def _promising(self, erc: Erc) -> Iterator[Hierarchy]:
+        """The repairs, but for those that are sure to cost too much."""
         before = self._before
         levels = [level for level, stratum in enumerate(before) if stratum & erc.w]
-        if self._fixed or not levels:  # otherwise it is among the lifts, as one by no distance
-            yield before
         for level in levels:
             if (self._above[level] - self._above[levels[0]]) * self._distance.price > self._cost:
                 return
@@ -96,7 +99,7 @@ class _Repairs:
             for w in members(before[level] & erc.w):
                 for place in places:
                     if place.least_cost <= self._cost:
-                        yield place.lift(before, 1 << w, level)
+                        yield place.repair(before, erc, 1 << w, level)
 
     def _places(self, erc: Erc, level: int, lowest: int) -> list[_Place]:
         """Where a W can go from its level: anywhere down to the `lowest` level."""

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, NamedTuple
 from olsim.learners.base import Events, Learner
 from olsim.learners.chance import Chance
 from olsim.learners.events.ranking import Erred, Parsed
+from olsim.learners.screen import Screen
 from olsim.learners.state import State
 from olsim.ot.bits import each, lowest
 from olsim.ot.con import Con
@@ -68,6 +69,14 @@ class ErrorDriven(Learner):
 
     def blank(self) -> State:
         return State(Stratified(pooled=self.options.ties == "pool"))
+
+    def screen(self, data: Sequence[Datum]) -> Screen | None:
+        own = type(self)
+        if own.step is not ErrorDriven.step or own.error is not ErrorDriven.error:
+            return None
+        if self.options.ties == "consistency" or all(datum.hidden for datum in data):
+            return None
+        return Screen(data, len(self.con))  # what is right under every refinement is right pooled
 
     @abstractmethod
     def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:

@@ -31,12 +31,15 @@ class Idl(Mrcd):
 
     def step(self, state: State, datum: Datum, chance: Chance) -> Events:
         stores = state.store.hypotheses or (frozenset(),)
-        errors = {i: e for i, store in enumerate(stores) if (e := self._error(store, datum))}
+        found = [self._error(store, datum) for store in stores]
+        errors = {i: error for i, error in enumerate(found) if error}
         if not errors:
             return
-        yield (first := next(iter(errors.values()))).event
+        first = next(iter(errors.values()))
+        yield first.event
         known = {store for i, store in enumerate(stores) if i not in errors}
-        branches, dead = [], []
+        branches = []
+        dead = []
         for i in errors:
             for reading in datum.readings:
                 store = self._learn(stores[i], reading)
@@ -52,7 +55,8 @@ class Idl(Mrcd):
             last = table_of(dead[0], self.con)
             yield Contradicted(tuple(last.ercs[row] for row in minimal_conflict(last, self.con)))
             return
-        yield (branched := Branched(tuple(errors), tuple(branches), len(dead), len(known)))
+        branched = Branched(tuple(errors), tuple(branches), len(dead), len(known))
+        yield branched
         oldest = self._ranked(branched.apply(state).ercs)
         assert oldest
         yield from revision(state.hierarchy, oldest, first.pair)
@@ -68,8 +72,9 @@ class Idl(Mrcd):
 
     def _learn(self, store: frozenset[Erc], reading: Reading) -> frozenset[Erc]:
         """MRCD, until this reading wins or the store is inconsistent."""
-        while (ranked := self._ranked(store)) and (
-            error := self.error(State(Stratified(ranked), Store(store)), reading)
-        ):
+        while ranked := self._ranked(store):
+            error = self.error(State(Stratified(ranked), Store(store)), reading)
+            if not error:
+                break
             store |= {error.erc}
         return store

@@ -1,22 +1,23 @@
 from collections.abc import Sequence
 
-from olsim.learners.base import Events, revision
+from olsim.learners.base import Events
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, ErrorDriven, table_of
-from olsim.learners.events import fold
-from olsim.learners.events.ranking import Contradicted, Failed, Started, Stored
+from olsim.learners.events.ranking import Started
 from olsim.learners.options import OWN_START
 from olsim.learners.state import State
+from olsim.learners.storing import Storing
 from olsim.ot.data import Datum
-from olsim.ot.erc import Erc
+from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking.rcd import Bias, minimal_conflict, rank, unbiased
+from olsim.ot.ranking.rcd import Bias, rank, unbiased
 from olsim.ot.universe import Universe
 
 _RANKINGS_KEPT = 100_000
+_TABLES_KEPT = 10_000
 
 
-class Mrcd(ErrorDriven):
+class Mrcd(Storing):
     """Multi-Recursive Constraint Demotion: store each error, and rank the whole store again.
 
     From Tesar (1997), as described by Merchant (2008, 1.5). It starts from the ranking of an
@@ -24,12 +25,12 @@ class Mrcd(ErrorDriven):
     that fits its store, and does not go back on that.
     """
 
-    stores = True
-
     def __init__(self, universe: Universe, options: ErrorDriven.Options | None = None) -> None:
         super().__init__(universe, options)
         self._certain: dict[frozenset[Erc], Hierarchy] = {}
         """Rankings that took no choice. Many paths lead to the same store."""
+        self._tables: dict[frozenset[Erc], ErcTable] = {}
+        """Recent stores as tables, to which the next error need only add its row."""
 
     def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
         return super().ignored(data) | OWN_START
@@ -42,43 +43,37 @@ class Mrcd(ErrorDriven):
         """How much to prefer a reading that leads to this hierarchy."""
         return 0
 
-    def rank(self, store: frozenset[Erc], chance: Chance) -> Hierarchy | None:
-        if (hierarchy := self._certain.get(store)) is None:
-            choices = chance.choices
-            hierarchy = rank(table_of(store, self.con), self.con, self.bias(chance))
-            if len(self._certain) >= _RANKINGS_KEPT:
-                self._certain.clear()
-            if hierarchy and chance.choices == choices:
-                self._certain[store] = hierarchy
-        return hierarchy
-
     def start(self, chance: Chance) -> Events:
         hierarchy = self.rank(frozenset(), chance)
         assert hierarchy, "Con refuses contradictory fixed rankings"
         yield Started(hierarchy)
 
-    def revise(self, state: State, datum: Datum, errors: Sequence[Error], chance: Chance) -> Events:
-        error = errors[0] if len(errors) == 1 else max(errors, key=lambda e: self._trial(state, e))
-        while True:
-            yield (stored := Stored(error.erc, error.pair, guessed=len(datum.readings) > 1))
-            state = stored.apply(state)
-            if (hierarchy := self.rank(state.ercs, chance)) is None:
-                yield self.halt(state)
-                return
-            revised = list(revision(state.hierarchy, hierarchy, error.pair))
-            yield from revised
-            state = fold(state, revised)
-            if not (again := self.error(state, error.reading, datum.parses)):
-                return
-            yield (error := again).event
+    def rank(self, store: frozenset[Erc], chance: Chance) -> Hierarchy | None:
+        if store in self._certain:
+            return self._certain[store]
+        choices = chance.choices
+        hierarchy = rank(self._table(store), self.con, self.bias(chance))
+        if hierarchy and chance.choices == choices:
+            if len(self._certain) >= _RANKINGS_KEPT:
+                self._certain.clear()
+            self._certain[store] = hierarchy
+        return hierarchy
 
-    def halt(self, state: State) -> Contradicted | Failed:
-        """The event for an inconsistent store."""
-        certain = table_of(state.ercs - state.store.guesses, self.con)
-        if rows := minimal_conflict(certain, self.con):
-            return Contradicted(tuple(certain.ercs[row] for row in rows))
-        return Failed("the readings that it chose for ambiguous data contradict each other")
+    def rerank(self, state: State, erc: Erc, chance: Chance) -> Hierarchy | None:
+        store = state.ercs | {erc}
+        if store not in self._tables and erc not in state.ercs:
+            table = self._table(state.ercs).including(erc)
+            if len(self._tables) >= _TABLES_KEPT:
+                self._tables.clear()
+            self._tables[store] = table
+        return self.rank(store, chance)
 
-    def _trial(self, state: State, error: Error) -> int:
-        hierarchy = self.rank(state.ercs | {error.erc}, Chance())
-        return -1 if hierarchy is None else self.merit(hierarchy)
+    def best_reading(self, state: State, errors: Sequence[Error]) -> Error:
+        def merit(error: Error) -> int:
+            hierarchy = self.rerank(state, error.erc, Chance())
+            return -1 if hierarchy is None else self.merit(hierarchy)
+
+        return max(errors, key=merit)
+
+    def _table(self, store: frozenset[Erc]) -> ErcTable:
+        return self._tables.get(store) or table_of(store, self.con)

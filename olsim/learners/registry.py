@@ -9,6 +9,7 @@ LEARNERS = {
     "cd": "olsim.learners.cd:ConstraintDemotion",
     "broihier": "olsim.learners.broihier:Broihier",
     "conservative": "olsim.learners.conservative:Conservative",
+    "conservative-store": "olsim.learners.conservative_store:ConservativeStore",
     "mrcd": "olsim.learners.mrcd:Mrcd",
     "bcd": "olsim.learners.bcd:Bcd",
     "lfcd": "olsim.learners.lfcd:Lfcd",

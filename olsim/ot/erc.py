@@ -1,5 +1,6 @@
 """Elementary ranking conditions (Prince 2002), singly and as a comparative tableau."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -31,7 +32,9 @@ class ErcTable:
     """
 
     def __init__(self, w: Sequence[int], l: Sequence[int], size: int) -> None:
-        self.w, self.l, self.size = w, l, size
+        self.w = w
+        self.l = l
+        self.size = size
         self.rows = (1 << size) - 1
 
     @classmethod
@@ -58,30 +61,51 @@ class ErcTable:
             size + other.size,
         )
 
+    def including(self, erc: Erc) -> "ErcTable":
+        """This table, whose rows are sorted, with one more in its place."""
+        position = bisect_left(self.ercs, erc)
+        row = 1 << position
+        later = -row  # adding these rows to themselves moves them along by one
+        w = [rows + (rows & later) for rows in self.w]
+        l = [rows + (rows & later) for rows in self.l]
+        for c in members(erc.w):
+            w[c] |= row
+        for c in members(erc.l):
+            l[c] |= row
+        table = ErcTable(w, l, self.size + 1)
+        table.ercs = [*self.ercs[:position], erc, *self.ercs[position:]]
+        return table
+
     def won(self, constraints: int) -> int:
         """The rows in which one of these constraints prefers the winner."""
-        rows, w = 0, self.w
+        rows = 0
+        w = self.w
         for c in members(constraints):
             rows |= w[c]
         return rows
 
     def lost(self, constraints: int) -> int:
         """The rows in which one of these constraints prefers the loser."""
-        rows, l = 0, self.l
+        rows = 0
+        l = self.l
         for c in members(constraints):
             rows |= l[c]
         return rows
 
     def unsatisfied(self, hierarchy: Iterable[int]) -> int:
         """The rows that some refinement of the hierarchy violates."""
-        failing, undecided, w, l = 0, self._contested, self.w, self.l
+        w = self.w
+        l = self.l
+        failing = 0
+        undecided = self._contested
         for stratum in hierarchy:
             won = lost = 0
             for c in members(stratum):
                 won |= w[c]
                 lost |= l[c]
             failing |= undecided & lost
-            if not (undecided := undecided & ~(won | lost)):
+            undecided &= ~(won | lost)
+            if not undecided:
                 break
         return failing
 

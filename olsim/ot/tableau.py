@@ -12,6 +12,8 @@ from olsim.ot.hierarchy import Hierarchy
 
 MAX_VIOLATIONS = 1_000_000
 _LADDERS_KEPT = 4096
+_FEW_CANDIDATES = 40
+"""Up to this many, a loop groups them sooner than NumPy does."""
 _DECIMALS = 9
 """Pooled fractions are rounded to this many places, so that 0.1 and 0.2 tie with 0.3."""
 
@@ -28,10 +30,17 @@ class _Ladders(dict[int, list[int]]):
     def __missing__(self, stratum: int) -> list[int]:
         if len(self) >= _LADDERS_KEPT:
             self.clear()
-        marks = self._violations[:, members(stratum)].sum(axis=1)
+        marks = self._violations.take(members(stratum), axis=1).sum(axis=1)
         if marks.dtype.kind == "f" and stratum.bit_count() > 1:
             marks = marks.round(_DECIMALS)
-        rungs = self[stratum] = pack(marks == np.array(sorted(set(marks.tolist())))[:, None])
+        if len(marks) > _FEW_CANDIDATES:
+            rungs = pack(marks == np.array(sorted(set(marks.tolist())))[:, None])
+        else:
+            alike: dict[float, int] = {}
+            for candidate, count in enumerate(marks.tolist()):
+                alike[count] = alike.get(count, 0) | 1 << candidate
+            rungs = [alike[count] for count in sorted(alike)]
+        self[stratum] = rungs
         return rungs
 
 
@@ -98,6 +107,8 @@ class Tableau:
 
     def most_harmonic(self, hierarchy: Iterable[int], among: int) -> int:
         """The best of the given candidates, with marks pooled in each stratum."""
+        if among.bit_count() == 1:
+            return among
         ladders = self._ladders
         for stratum in hierarchy:
             for rung in ladders[stratum]:

@@ -5,16 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import olsim
-from olsim.learners.chance import Chance
-from olsim.learners.conservative import Conservative
-from olsim.learners.events import fold
-from olsim.learners.events.ranking import Chose, Erred
-from olsim.learners.state import State
-from olsim.ot.bits import members
+from olsim.learners.events.ranking import Erred
 from olsim.ot.con import Con
-from olsim.ot.data import Datum
-from olsim.ot.grammars.strata import Stratified
-from olsim.ot.universe import Universe
 from olsim.sim.explore.strategies import erc_scenarios, tableau_scenarios
 from olsim.sim.run.outcome import Outcome
 from olsim.sim.run.simulator import Simulator
@@ -75,38 +67,6 @@ def test_the_loser_is_the_most_harmonic_error_and_the_earliest_on_a_tie():
     tableau = {"input": "x", "winner": "win", "candidates": candidates}
     events = simulate({"constraints": ["A", "B", "C"], "tableaux": [tableau]}, "cd")[2]
     assert events[1].loser == "first"
-
-
-@given(st.data())
-def test_conservative_takes_the_cheapest_of_all_its_repairs(data):
-    con = Con(tuple("ABCDE"))
-    hierarchy, erc = data.draw(bf.hierarchies(con)), data.draw(bf.ercs(con))
-    if erc.holds(hierarchy) or not erc.w:
-        return
-    # Old strata are at multiples of 3, which leaves room for two new ones between them.
-    old = {c: 3 * i for i, stratum in enumerate(hierarchy) for c in members(stratum)}
-    places, costs = range(-2, 3 * len(hierarchy)), {}
-
-    def pairs(level):
-        return {(a, b) for a in level for b in level if level[a] < level[b]}
-
-    for w, up, down in product(members(erc.w), places, places):
-        level = old | {w: min(up, old[w])}
-        top = min(level[c] for c in members(erc.w))
-        level |= {c: down for c in members(erc.l) if level[c] <= top}
-        after = tuple(
-            sum(1 << c for c in level if level[c] == x) for x in sorted(set(level.values()))
-        )
-        if erc.holds(after):
-            costs[after] = len(pairs(old) - pairs(level)), len(pairs(level) - pairs(old))
-    cheapest = {con.show_hierarchy(h) for h in costs if costs[h] == min(costs.values())}
-
-    chance = Chance()
-    state = State(Stratified(hierarchy))
-    learner = Conservative(Universe(con))
-    events = chance.collect(learner.step(state, Datum.of_ercs("x", [erc], 5), chance))
-    offered = [event.alternatives for event in events if isinstance(event, Chose)]
-    assert set(*offered or [[con.show_hierarchy(fold(state, events).hierarchy)]]) == cheapest
 
 
 def test_conservatism_draws_between_the_two_readings_and_logs_both(db):

@@ -44,9 +44,10 @@ def reduction(ercs: Iterable[Erc]) -> list[tuple[Erc, Erc]]:
 def _kept(table: ErcTable) -> Iterator[tuple[Erc, Erc]]:
     first = Stage.first(table)
     for stage in {first.exhaust(~w) for w in {erc.w for erc in table.ercs}}:
-        fusion = Erc(w := stage.rankable(), stage.unranked & ~w)
+        rankable = stage.rankable()
+        fusion = Erc(rankable, stage.unranked & ~rankable)
         residues = 0
-        for c in members(w):
+        for c in members(rankable):
             residues |= stage.rows & ~table.w[c]
-        if unshared := stage._replace(rows=residues).rankable(fusion.l):
-            yield fusion, Erc(w, unshared)
+        if unshared := stage.with_rows(residues).rankable(fusion.l):
+            yield fusion, Erc(rankable, unshared)

@@ -1,12 +1,11 @@
 """Biased Constraint Demotion (Prince & Tesar 1999, section 5.2)."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
 
-from olsim.ot.bits import each, lowest, members
+from olsim.ot.bits import lowest, members
 from olsim.ot.con import Con
 from olsim.ot.errors import TooLargeError
 from olsim.ot.ranking.rcd import Bias, Stage
@@ -35,7 +34,8 @@ def best_strata(stage: Stage, rankable: int, con: Con) -> list[int]:
     """
     if markedness := rankable & con.markedness:  # faithfulness delay
         return [markedness]
-    if not (active := stage.active(rankable)):  # avoid the inactive
+    active = stage.active(rankable)
+    if not active:  # avoid the inactive
         return [rankable]
     # Constraints with the same remaining Ws are interchangeable, so search with one of each kind.
     kinds: dict[int, list[int]] = {}
@@ -45,12 +45,22 @@ def best_strata(stage: Stage, rankable: int, con: Con) -> list[int]:
     gangs = _GangSearch(stage, sum(alike)).smallest(stage.unranked & con.markedness)
     if not gangs:
         return [active]
-    cascades = {gang: _cascade(stage, gang, freed, con) for gang, freed in gangs.items()}
-    richest = max(cascades.values())
-    choices = [[alike[1 << c] for c in each(g)] for g in gangs if cascades[g] == richest]
+    richest = _richest(stage, gangs, con)
+    if len(alike) == active.bit_count():
+        return sorted(richest)
+    choices = [[alike[1 << c] for c in members(gang)] for gang in richest]
     if sum(prod(map(len, choice)) for choice in choices) > MAX_GANGS_TRIED:
         raise _too_many()
     return sorted(sum(gang) for choice in choices for gang in product(*choice))
+
+
+def _richest(stage: Stage, gangs: dict[int, int], con: Con) -> list[int]:
+    """The gangs that set off the longest cascade of markedness."""
+    if len(gangs) == 1:
+        return list(gangs)
+    cascades = {gang: _cascade(stage, gang, freed, con) for gang, freed in gangs.items()}
+    longest = max(cascades.values())
+    return [gang for gang, cascade in cascades.items() if cascade == longest]
 
 
 def _cascade(stage: Stage, gang: int, freed: int, con: Con) -> int:
@@ -74,46 +84,51 @@ class _GangSearch:
     """
 
     def __init__(self, stage: Stage, active: int) -> None:
-        self.stage, self.active, self.tried = stage, active, 0
+        self.stage = stage
+        self.active = active
+        self.tried = 0
 
     def smallest(self, blocked: int) -> dict[int, int]:
         """Each smallest gang, and the blocked constraints that it frees."""
         table = self.stage.table
         out_of_reach = ~table.won(self.active)
-        blocks: dict[int, int] = defaultdict(int)
-        gangs: dict[int, int] = defaultdict(int)
+        blocks: dict[int, int] = {}
         for c in members(blocked):
-            if not (rows := table.l[c] & self.stage.rows) & out_of_reach:
-                blocks[rows] |= 1 << c
+            rows = table.l[c] & self.stage.rows
+            if not rows & out_of_reach:
+                blocks[rows] = blocks.get(rows, 0) | 1 << c
+        gangs: dict[int, int] = {}
         size = 0
         while blocks and not gangs:
             size += 1
             for rows, freed in blocks.items():
                 for gang in self._hitting(rows, self.active, size):
-                    gangs[gang] |= freed
+                    gangs[gang] = gangs.get(gang, 0) | freed
         return gangs
 
-    def _hitting(self, rows: int, allowed: int, size: int) -> Iterator[int]:
+    def _hitting(self, rows: int, allowed: int, size: int) -> list[int]:
         """The sets of `size` allowed constraints that hit all the rows, given that no fewer do."""
         self.tried += 1
         if self.tried > MAX_GANGS_TRIED:
             raise _too_many()
         table = self.stage.table
         if size == 1:
-            yield from [1 << c for c in members(allowed) if rows & table.w[c] == rows]
-            return
+            return [1 << c for c in members(allowed) if rows & table.w[c] == rows]
         # Rows that share no W each need a member of their own.
-        needs, rest = [], rows
+        needs = []
+        rest = rows
         for tier in self._tiers:
             while found := rest & tier:
                 needs.append(table.ercs[lowest(found)].w & allowed)
                 if not needs[-1] or len(needs) > size:
-                    return
+                    return []
                 rest &= ~table.won(needs[-1])
+        gangs = []
         for c in members(min(needs, key=int.bit_count)):
             allowed ^= 1 << c
             for others in self._hitting(rows & ~table.w[c], allowed, size - 1):
-                yield others | 1 << c
+                gangs.append(others | 1 << c)
+        return gangs
 
     @cached_property
     def _tiers(self) -> list[int]:

@@ -15,7 +15,8 @@ def smallest_conflict(table: ErcTable, con: Con) -> list[int]:
 
     If the search for them runs long, the rows are only minimal: none of them can be dropped.
     """
-    minimal, search = minimal_conflict(table, con), _Search(table, con)
+    minimal = minimal_conflict(table, con)
+    search = _Search(table, con)
     for size in range(1, len(minimal)):
         if found := search.conflict(size):
             return sorted(found)
@@ -26,10 +27,12 @@ class _Search:
     """ERCs conflict when they fuse to an L and no W, so each W must be met by another's L."""
 
     def __init__(self, data: ErcTable, con: Con) -> None:
-        self.table, self.con = data + con.fixed_table, con
+        self.table = data + con.fixed_table
+        self.con = con
         self.tries = min(MAX_SETS_TRIED, MAX_CELLS_VISITED // (1 + data.size * len(con)))
         stuck = Stage.first(self.table).exhaust().rows & self.table.lost(con.all)
-        self.suspects, self.fixed = stuck & data.rows, stuck & ~data.rows
+        self.suspects = stuck & data.rows
+        self.fixed = stuck & ~data.rows
         self.outranked = fuse(con.fixed).l
 
     def conflict(self, size: int) -> list[int] | None:

@@ -34,7 +34,8 @@ def join(tables: Iterable[ErcTable]) -> list[Erc] | None:
     stages = [Stage.first(table) for table in tables if consistent(table)]
     if len(stages) < 2:
         return sorted(skeletal_basis(stages[0].table.ercs)) if stages else None
-    search, dominated = _Search(stages), dict[int, int]()
+    search = _Search(stages)
+    dominated: dict[int, int] = {}
     for c in members(stages[0].unranked):
         for dominators in search.dominators(1 << c):
             dominated[dominators] = dominated.get(dominators, 0) | 1 << c
@@ -50,7 +51,8 @@ class _Search:
     """
 
     def __init__(self, stages: Sequence[Stage]) -> None:
-        self.stages, self.work = stages, 0
+        self.stages = stages
+        self.work = 0
         self._shadows: dict[int, int] = {}
 
     def dominators(self, c: int) -> Iterator[int]:
@@ -65,7 +67,8 @@ class _Search:
                 continue
             self._spend(len(routes))
             # To hold c down, a set must cut every route by which some table can place it.
-            if not (uncut := [route & ~excluded for route in routes if not route & shadow]):
+            uncut = [route & ~excluded for route in routes if not route & shadow]
+            if not uncut:
                 routes.append(self._route(shadow, c))
                 uncut = [routes[-1] & ~excluded]
             choices = [(self._shadow(shadow | 1 << x), 1 << x) for x in _fewest(uncut)]
@@ -75,7 +78,8 @@ class _Search:
                 excluded |= cut
 
     def _shadow(self, forbidden: int) -> int:
-        if (shadow := self._shadows.get(forbidden)) is None:
+        shadow = self._shadows.get(forbidden)
+        if shadow is None:
             shadow = -1
             for stage in self.stages:
                 shadow &= self._place(stage, ~forbidden).unranked
@@ -89,8 +93,10 @@ class _Search:
         stage = next(s for s in self.stages if not self._place(s, ~forbidden).unranked & c)
         route = stage.unranked & ~self._place(stage, ~forbidden).unranked
         for x in members(route & ~c):
-            if route >> x & 1 and not (left := self._place(stage, route ^ 1 << x).unranked) & c:
-                route &= ~left
+            if route >> x & 1:
+                left = self._place(stage, route ^ 1 << x).unranked
+                if not left & c:
+                    route &= ~left
         return route ^ c
 
     def _tops_if_smallest(self, shadow: int, c: int) -> int:

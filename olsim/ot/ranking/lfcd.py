@@ -38,7 +38,7 @@ def lfcd(con: Con, general: Mapping[int, int]) -> Bias:
         # As in OTSoft, a fixed ranking, whose rows come last, makes no constraint active.
         pairs = table.rows >> len(con.fixed)
         contested = stage.rows & pairs & table.lost(con.all)  # a bounded loser loses anyhow
-        running = stage._replace(rows=contested).active(rankable)  # favour activeness
+        running = stage.with_rows(contested).active(rankable)  # favour activeness
         if not running:
             return rankable
         for c in reversed(members(running)):  # favour specificity; of two alike, the later stays

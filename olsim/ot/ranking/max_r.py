@@ -40,7 +40,8 @@ def _cheapest_order(start: Stage, markedness: int) -> tuple[int, ...]:
     best: dict[int, int] = {}
     while True:
         _, gain, order, stage = heapq.heappop(queue)
-        if not (waiting := (stage.unranked & markedness).bit_count()):
+        waiting = (stage.unranked & markedness).bit_count()
+        if not waiting:
             return order
         cost = waiting - gain
         for c in members(stage.active(stage.rankable())):
@@ -49,7 +50,7 @@ def _cheapest_order(start: Stage, markedness: int) -> tuple[int, ...]:
             rows = after.rows & table.lost(after.unranked)
             if cost < best.get(rows, cost + 1):
                 best[rows] = cost
-                after = after._replace(rows=rows)
+                after = after.with_rows(rows)
                 estimate = cost + _least_cost(after, markedness)
                 heapq.heappush(queue, (estimate, -cost, (*order, 1 << c), after))
         if len(best) > MAX_PARTIAL_RANKINGS:
@@ -65,13 +66,15 @@ def _least_cost(stage: Stage, markedness: int) -> int:
     A markedness constraint waits for every faithfulness constraint that is the only W in one of
     its rows. And those constraints are placed in turn, at best the most awaited first.
     """
-    table, waiting = stage.table, members(stage.unranked & markedness)
+    table = stage.table
+    waiting = members(stage.unranked & markedness)
     once = twice = 0
     for c in members(stage.unranked):
         twice |= once & table.w[c]
         once |= table.w[c]
     sole = stage.rows & ~twice
-    needed = [rows for c in members(stage.unranked & ~markedness) if (rows := table.w[c] & sole)]
+    won_alone = [table.w[c] & sole for c in members(stage.unranked & ~markedness)]
+    needed = [rows for rows in won_alone if rows]
     needs = [[i for i, rows in enumerate(needed) if rows & table.l[c]] for c in waiting]
     one_by_one = sum(len(need) or 1 for need in needs)
     firsts = [need[0] for need in needs if need]

@@ -5,7 +5,8 @@ Every ranker is the one loop in `rank`, with its own bias for choosing the next 
 
 from bisect import bisect_left
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from olsim.ot.bits import members
 from olsim.ot.con import Con
@@ -13,7 +14,7 @@ from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
 
 
-class Stage(NamedTuple):
+class Stage(Struct, frozen=True, gc=False):
     """A ranking under way: the constraints still to place and the rows still to explain."""
 
     table: ErcTable
@@ -26,7 +27,11 @@ class Stage(NamedTuple):
 
     def rankable(self, among: int = -1) -> int:
         """The unranked constraints that prefer no remaining loser."""
-        found, l, rows = 0, self.table.l, self.rows
+        if not self.rows:
+            return self.unranked & among
+        l = self.table.l
+        rows = self.rows
+        found = 0
         for c in members(self.unranked & among):
             if not l[c] & rows:
                 found |= 1 << c
@@ -34,16 +39,27 @@ class Stage(NamedTuple):
 
     def active(self, among: int) -> int:
         """Those of the given constraints that prefer some remaining winner."""
-        w, rows = self.table.w, self.rows
-        return sum([1 << c for c in members(among) if w[c] & rows])
+        w = self.table.w
+        rows = self.rows
+        found = 0
+        for c in members(among):
+            if w[c] & rows:
+                found |= 1 << c
+        return found
+
+    def with_rows(self, rows: int) -> "Stage":
+        return Stage(self.table, self.unranked, rows)
 
     def place(self, stratum: int) -> "Stage":
         return Stage(self.table, self.unranked & ~stratum, self.rows & ~self.table.won(stratum))
 
     def exhaust(self, among: int = -1) -> "Stage":
         """Place as many of the given constraints as can be placed, and no others."""
-        w, l = self.table.w, self.table.l
-        unranked, rows, before = self.unranked, self.rows, None
+        w = self.table.w
+        l = self.table.l
+        unranked = self.unranked
+        rows = self.rows
+        before = None
         while unranked != before:
             before = unranked
             for c in members(unranked & among):
@@ -64,12 +80,15 @@ def unbiased(stage: Stage, rankable: int) -> int:
 
 def rank(table: ErcTable, con: Con, bias: Bias = unbiased) -> Hierarchy | None:
     """A hierarchy that satisfies the ERCs and Con's fixed rankings, or None if there is none."""
-    stage, strata = Stage.first(table + con.fixed_table), []
+    stage = Stage.first(table + con.fixed_table)
+    strata = []
     while stage.unranked:
-        if not (rankable := stage.rankable()):
+        rankable = stage.rankable()
+        if not rankable:
             return None
-        strata.append(bias(stage, rankable))
-        stage = stage.place(strata[-1])
+        stratum = bias(stage, rankable)
+        strata.append(stratum)
+        stage = stage.place(stratum)
     return tuple(strata)
 
 
@@ -93,11 +112,13 @@ def minimal_conflict(table: ErcTable, con: Con) -> list[int]:
     """
     first = Stage.first(table + con.fixed_table)
     fixed = first.rows & ~table.rows
-    suspects, kept, found = first.exhaust().rows & table.rows, fixed, []
+    suspects = first.exhaust().rows & table.rows
+    kept = fixed
+    found = []
 
     def conflicts(prefix: int) -> bool:
         rows = kept | suspects & (1 << prefix) - 1
-        return bool(first._replace(rows=rows).exhaust().unranked)
+        return bool(first.with_rows(rows).exhaust().unranked)
 
     # The row that ends the shortest conflicting prefix is needed. Keep it, and look before it.
     prefix = table.size

@@ -15,7 +15,9 @@ from olsim.ot.ranking.typology import Contender, RankingSpace, ranking_space
 from olsim.ot.universe import Universe
 
 MAX_WORK = 1_000_000_000
-"""Candidates tested, times the ERCs of the rich base, which count as at least 2,000."""
+"""Candidates tested, times the ERCs of the rich base."""
+_LEAST_ROWS = 2_000
+"""Testing against fewer ERCs than this is no quicker."""
 
 
 class _Node(NamedTuple):
@@ -28,7 +30,8 @@ class _Node(NamedTuple):
 
 class Restrictor:
     def __init__(self, universe: Universe) -> None:
-        self._con, self._space = universe.con, ranking_space(universe)
+        self._con = universe.con
+        self._space = ranking_space(universe)
         numbers: dict[str, int] = {}
         self._forms = [
             {
@@ -49,37 +52,47 @@ class Restrictor:
         if not space.consistent(space.given):
             return None
         stack = [_Node(space.given, 0, list(enumerate(space.contenders)))]
-        best, smallest, work = space.given, float("inf"), 0
+        best = space.given
+        smallest = float("inf")
+        work = 0
         while stack:
-            if self._bound(node := stack.pop()) >= smallest:
+            node = stack.pop()
+            if self._bound(node) >= smallest:
                 continue
-            work += sum(len(open) for _, open in node.open) * max(space.table.size, 2000)
+            work += sum(len(open) for _, open in node.open) * max(space.table.size, _LEAST_ROWS)
             if work > MAX_WORK:
                 raise TooLargeError(
                     "the search for the smallest inventory is past its limit; use fewer "
                     "constraints or tableaux, or let bcd or lfcd approximate it"
                 )
-            if self._bound(node := self._narrowed(node, space)) >= smallest:
+            node = self._narrowed(node, space)
+            if self._bound(node) >= smallest:
                 continue
             if node.open:
                 stack += self._children(node)
             else:
-                best, smallest = node.rows, node.forms.bit_count()
+                best = node.rows
+                smallest = node.forms.bit_count()
         return rank(ErcTable.of(space.ercs(best), len(self._con)), self._con, bcd(self._con))
 
     def _narrowed(self, node: _Node, space: RankingSpace) -> _Node:
         """Drop the contenders that can no longer win, and close each tableau that has one left."""
-        rows, forms, open = node.rows, node.forms, []
+        rows = node.rows
+        forms = node.forms
+        open = []
         for i, contenders in node.open:
-            if len(viable := space.viable(rows, contenders)) > 1:
+            viable = space.viable(rows, contenders)
+            if len(viable) > 1:
                 open.append((i, viable))
             else:
-                rows, forms = rows | viable[0].rows, forms | self._forms[i][viable[0]]
+                rows |= viable[0].rows
+                forms |= self._forms[i][viable[0]]
         return _Node(rows, forms, open)
 
     def _bound(self, node: _Node) -> int:
         """The forms so far, and one for each tableau whose forms are all unlike any before."""
-        size, seen = node.forms.bit_count(), node.forms
+        size = node.forms.bit_count()
+        seen = node.forms
         for i, contenders in node.open:
             forms = [self._forms[i][contender] for contender in contenders]
             possible = reduce(or_, forms)

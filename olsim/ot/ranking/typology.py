@@ -44,7 +44,8 @@ class RankingSpace:
     def within(self, ercs: ErcTable) -> Self:
         """The same space, with these ERCs among the given rows."""
         space = copy(self)
-        space.table, space.given = self.table + ercs, self.given | ercs.rows << self.table.size
+        space.table = self.table + ercs
+        space.given = self.given | ercs.rows << self.table.size
         return space
 
     def consistent(self, rows: int) -> bool:

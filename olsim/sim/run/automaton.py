@@ -7,6 +7,7 @@ it is asked once for each state, datum and sequence of choices, however many run
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,7 @@ from olsim.learners.base import Learner
 from olsim.learners.chance import Chance
 from olsim.learners.events import Event, fold
 from olsim.learners.events.ranking import Chose, Erred, Parsed, Revised
+from olsim.learners.screen import Screen
 from olsim.learners.state import State
 from olsim.ot.data import Datum
 from olsim.sim.run.chunk import Integers, Ints
@@ -78,6 +80,7 @@ class Automaton:
         self._moves: dict[int, Move | _Fork] = {}
         self._resting: dict[int, bool] = {}
         self._table = np.full((0, 2), _UNKNOWN, np.int32)
+        self._screened = BLANK + 1
         self.state_id(learner.blank())
         self.reaction_id(())
 
@@ -194,6 +197,7 @@ class Automaton:
             grown = np.full((needed + needed // 2, 2), _UNKNOWN, np.int32)
             grown[: len(self._table)] = self._table
             self._table = grown
+        self._screen_new_states()
         cells = states.astype(np.int64) * self._width + data
         self._table.take(cells, axis=0, out=out, mode="clip")
         unknown = np.flatnonzero(out[:, 0] == _UNKNOWN)
@@ -206,6 +210,21 @@ class Automaton:
         out[unknown] = np.reshape(found, (-1, 2))
         certain = unknown[~np.frombuffer(self.chose, np.bool_)[out[unknown, 1]]]
         self._table[cells[certain]] = out[certain]
+
+    @cached_property
+    def _screen(self) -> Screen | None:
+        return self.learner.screen(self.data)
+
+    def _screen_new_states(self) -> None:
+        """Fill in the moves that are sure to be silent, without asking the learner about each."""
+        first = self._screened
+        self._screened = len(self.states)
+        if first < self._screened and self._screen:
+            silent = self._screen.passes([state.hierarchy for state in self.states[first:]])
+            rows = self._table[first * self._width : self._screened * self._width]
+            moves = rows.reshape(-1, self._width, 2)[:, : self.START]
+            moves[..., 0] = np.where(silent, np.arange(first, self._screened)[:, None], _UNKNOWN)
+            moves[..., 1] = SILENCE
 
     def _ignores_all(self, state: int) -> bool:
         for position, datum in enumerate(self._meant):

@@ -138,5 +138,9 @@ def _without_gc() -> Iterator[None]:
     try:
         yield
     finally:
+        if enabled and not gc.get_freeze_count():
+            # This counts them all as old. As young objects they would be searched at once.
+            gc.freeze()
+            gc.unfreeze()
         if enabled:
             gc.enable()
