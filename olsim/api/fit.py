@@ -84,7 +84,7 @@ def fit(
         require_free(output, force=force)
         if targets.format_of(output, None) not in ("praat", "latex"):
             raise OlsimError(f"{output}: weights go in an .OTGrammar or a .tex file")
-    dataset = _data(source, keys)
+    dataset = _data(source, keys, model)
     if most_frequent:
         dataset = dataset.most_frequent()
     found = (
@@ -95,8 +95,10 @@ def fit(
     return found
 
 
-def _data(source: object, keys: dict[str, Any]) -> Dataset:
-    dataset = Scenario.load(source, keys).dataset()
+def _data(source: object, keys: dict[str, Any], model: str) -> Dataset:
+    scenario = Scenario.load(source, keys)
+    scenario.universe.gen.require_candidates_for("LinearOT" if model == "hg" else "MaximumEntropy")
+    dataset = scenario.dataset()
     if dataset.ercs:
         raise OlsimError(
             "weights need counts of violations, and bare ERCs have none; give tableaux"

@@ -5,9 +5,6 @@ from typing import Any
 from olsim.api.results import Strata
 from olsim.learners.error_driven import interpret
 from olsim.ot.bits import each
-from olsim.ot.con import Con
-from olsim.ot.errors import OlsimError
-from olsim.ot.hierarchy import Hierarchy, stratify
 from olsim.report import notebook, tables
 from olsim.scenario import Scenario
 
@@ -20,7 +17,7 @@ class Evaluation:
     hierarchy: Strata
     optima: list[str]
     """The candidates that win under some refinement of the hierarchy."""
-    violations: dict[str, dict[str, int]] = field(repr=False)
+    violations: dict[str, dict[str, float]] = field(repr=False)
     """By candidate, then by constraint."""
     _grid: tables.Grid = field(repr=False, compare=False)
 
@@ -43,7 +40,11 @@ def tableau(
     """
     universe = Scenario.load(scenario, keys).universe
     con = universe.con
-    ranked = _hierarchy(hierarchy, con)
+    ranked = (
+        con.parse_hierarchy(hierarchy)
+        if isinstance(hierarchy, str)
+        else con.ranked(hierarchy or ())
+    )
     found = universe.gen.named(input)
     winner = None
     if heard is not None:
@@ -59,14 +60,3 @@ def tableau(
             con, ranked, found, winner, optima=optima, most=notebook.ROWS
         ),
     )
-
-
-def _hierarchy(given: str | Sequence[Sequence[str]] | None, con: Con) -> Hierarchy:
-    """Constraints that are left out go in a stratum at the bottom."""
-    if isinstance(given, str):
-        return con.parse_hierarchy(given)
-    strata = list(map(con.mask, given or ()))
-    named = con.mask(name for stratum in given or () for name in stratum)
-    if sum(strata) != named:
-        raise OlsimError("a constraint is in two strata of the hierarchy")
-    return stratify([*strata, con.all & ~named])

@@ -3,11 +3,12 @@ from typing import Any
 
 from olsim.api.results import Strata
 from olsim.ot.bits import each
-from olsim.ot.erc import ErcTable
+from olsim.ot.con import Con
+from olsim.ot.erc import Erc
 from olsim.ot.ranking.basis import skeletal_basis
-from olsim.ot.ranking.bcd import bcd
-from olsim.ot.ranking.rcd import rank
+from olsim.ot.ranking.rankers import by_bcd
 from olsim.ot.ranking.typology import subsets
+from olsim.ot.universe import Universe, Winners
 from olsim.scenario import Scenario
 
 
@@ -42,33 +43,43 @@ class Typology:
 def typology(scenario: object, **keys: Any) -> Typology:
     """Every language of a scenario's system or tableaux. Arguments are as for `run`."""
     loaded = Scenario.load(scenario, keys)
-    universe, found = loaded.universe, loaded.languages.typology
-    con, system = universe.con, universe.system
+    universe = loaded.universe
+    found = loaded.languages.typology
     inventories = [universe.inventory(language.winners) for language in found]
     languages = []
     for i, (equal, larger) in enumerate(subsets(inventories)):
         winners, ercs = found[i]
-        paradigm = []
-        for word in system.paradigm(winners) if system else ():
-            name, output = word.label.split(" → ")
-            values = system.spelling.values(word.output) if system else ""
-            paradigm.append({"word": name, "output": output, "values": values})
         languages.append(
             Language(
                 i + 1,
-                conditions=[
-                    {"w": con.named(erc.w), "l": con.named(erc.l), "text": con.show_erc(erc)}
-                    for erc in skeletal_basis(ercs)
-                ],
-                hierarchy=Strata.of(rank(ErcTable.of(ercs, len(con)), con, bcd(con)) or (), con),
-                mapping={
-                    tableau.input: [tableau.candidates[x] for x in each(best)]
-                    for tableau, best in zip(universe.tableaux, winners, strict=True)
-                },
-                paradigm=paradigm,
+                conditions=[_condition(erc, universe.con) for erc in skeletal_basis(ercs)],
+                hierarchy=Strata.of(by_bcd(ercs, universe.con), universe.con),
+                mapping=_mapping(universe, winners),
+                paradigm=_paradigm(universe, winners),
                 inventory=sorted(inventories[i]),
                 subset_of=[j + 1 for j in each(larger)],
                 same_inventory_as=[j + 1 for j in each(equal) if j != i],
             )
         )
     return Typology(len(languages), len(set(inventories)), languages)
+
+
+def _condition(erc: Erc, con: Con) -> dict[str, Any]:
+    return {"w": con.named(erc.w), "l": con.named(erc.l), "text": con.show_erc(erc)}
+
+
+def _mapping(universe: Universe, winners: Winners) -> dict[str, list[str]]:
+    return {
+        tableau.input: [tableau.candidates[x] for x in each(best)]
+        for tableau, best in zip(universe.tableaux, winners, strict=True)
+    }
+
+
+def _paradigm(universe: Universe, winners: Winners) -> list[dict[str, str]]:
+    system = universe.system
+    if system is None:
+        return []
+    return [
+        {"word": word.name, "output": word.spelled, "values": system.spelling.values(word.output)}
+        for word in system.paradigm(winners)
+    ]

@@ -31,8 +31,9 @@ _VALUE = re.compile(
     r'(?:\s++|!.*+|[^\s"<\d+-]\S*+)*+'
     r'(?:"(?P<string>(?:[^"]++|"")*+)"|<(?P<choice>\w+)>|(?P<number>[^\s!]+))'
 )
+_UNQUOTED_CLASS = re.compile(r"\s*(?:Object class\s*=\s*)?([A-Z]\w+(?: \d)?)[ \t]*$", re.M)
 _PLAIN_COUNTS = re.compile(r"(?:[ \t]++[0-9]{1,5}+(?!\S))*+")
-_MORE_FIELDS = re.compile(r'[ \t]++(?!!|pairs?\b|"[^\n]*"\s+"[^\n]*"\s+[\d.])\S.*')
+_MORE_FIELDS = re.compile(r'[ \t]++(?!!|pairs?\b|(?:"(?:[^"\n]|"")*+"[ \t]+){2}[\d.])\S.*')
 """The rest of a line, unless it is a comment or the next pair."""
 
 
@@ -44,7 +45,15 @@ class Scanner:
         self.name = name
         file_type = _FILE_TYPE.search(text)
         self.position = file_type.end() if file_type else 0
-        self.kind, _, self.version = self.string("the object's class").partition(" ")
+        self.kind, _, self.version = self._class().partition(" ")
+
+    def _class(self) -> str:
+        """Files that are typed, or written by other programs, may leave its quotes out."""
+        unquoted = _UNQUOTED_CLASS.match(self.text, self.position)
+        if not unquoted:
+            return self.string("the object's class")
+        self.position = unquoted.end()
+        return unquoted[1]
 
     def fail(self, cause: str) -> OlsimError:
         line = self.text.count("\n", 0, self.position) + 1

@@ -14,6 +14,7 @@ Merge = tuple[Position, Position]
 """The first and the last cell."""
 
 _WORKBOOK = "xl/workbook.xml"
+_CONTENT = "content.xml"
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -38,9 +39,8 @@ def _position(address: str) -> Position:
     return int(address[len(letters) :] or 1) - 1, max(column - 1, 0)
 
 
-def unsaved_formulas(data: bytes, title: str) -> Iterator[Position]:
+def unsaved_formulas(archive: ZipFile, title: str) -> Iterator[Position]:
     """In an .xlsx, as scripts write them: they leave each value out, or put a 0 in its place."""
-    archive = ZipFile(BytesIO(data))
     if _WORKBOOK not in archive.namelist():
         return
     book = fromstring(archive.read(_WORKBOOK))
@@ -74,11 +74,15 @@ def _worksheet(archive: ZipFile, book: Element, title: str) -> bytes:
     return b""
 
 
-def ods_markup(data: bytes, title: str) -> tuple[list[Merge], Position | None]:
+def is_ods(archive: ZipFile) -> bool:
+    return _CONTENT in archive.namelist()
+
+
+def ods_markup(archive: ZipFile, title: str) -> tuple[list[Merge], Position | None]:
     """A sheet's merged cells, and its first formula with no saved value."""
     merges = []
     unsaved = None
-    for (row, column), cell in _ods_cells(ZipFile(BytesIO(data)).read("content.xml"), title):
+    for (row, column), cell in _ods_cells(archive.read(_CONTENT), title):
         height = _count(cell, "rows-spanned")
         width = _count(cell, "columns-spanned")
         if height * width > 1:

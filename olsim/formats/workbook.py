@@ -1,15 +1,15 @@
 """The sheets of a workbook as tables, with each cell as its user sees it."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
-from zlib import error as ZlibError
+from zipfile import BadZipFile, ZipFile
 
 from olsim.formats.cells import is_count
-from olsim.formats.sheet_xml import Merge, Position, address, ods_markup, unsaved_formulas
+from olsim.formats.sheet_xml import Merge, Position, address, is_ods, ods_markup, unsaved_formulas
 from olsim.formats.table import Table, cell_text, require_room
 from olsim.ot.errors import OlsimError, unknown
 
@@ -59,17 +59,19 @@ def _sheets(data: bytes, name: str, sheet: str | None) -> Iterator[tuple[str, Sh
         if about.typ == calamine.SheetTypeEnum.WorkSheet
         and about.visible == calamine.SheetVisibleEnum.Visible
     ]
+    archive = ZipFile(BytesIO(data)) if data.startswith(_ZIP) else None
+    ods = archive if archive and is_ods(archive) else None
     for title in visible if sheet is None else [sheet]:
-        cells = book.get_sheet_by_name(title, load_merged_cells=True)
+        cells = book.get_sheet_by_name(title, load_merged_cells=not ods)
         require_room(name, cells.total_height * cells.total_width)
         # Otherwise #REF! would come as a blank, which means no violations.
         values: list[list[Any]] = cells.to_python(skip_empty_area=False, preserve_errors=True)
         rows = [list(map(cell_text, row)) for row in values]
-        try:
+        if ods:
+            merges, unsaved = ods_markup(ods, title)
+        else:
             merges = cells.merged_cell_ranges
-            unsaved = next(unsaved_formulas(data, title), None) if data.startswith(_ZIP) else None
-        except calamine.MergedCellsNotSupported:
-            merges, unsaved = ods_markup(data, title)
+            unsaved = next(unsaved_formulas(archive, title), None) if archive else None
         for merge in merges:
             _spread(rows, merge)
         yield title, Sheet(Table.of(f"{name}, sheet '{title}'", enumerate(rows, 1)), unsaved)
@@ -96,7 +98,7 @@ def _blaming(name: str) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        damage = CalamineError | OSError | BadZipFile | ZlibError | ParseError
+        damage = CalamineError | OSError | BadZipFile | zlib.error | ParseError
         # A Rust panic, which some damage causes, has no class that can be imported.
         if isinstance(error, damage) or type(error).__name__ == "PanicException":
             raise OlsimError(f"{name} cannot be read as a workbook ({error})") from error

@@ -130,6 +130,16 @@ class Con:
         strata = self.parse_strata(text)
         return stratify([*strata, self.all & ~sum(strata)])
 
+    def ranked(self, strata: Iterable[Iterable[str]]) -> Hierarchy:
+        """The inverse of `strata`. Constraints that are left out go in a stratum at the bottom."""
+        masks = list(map(self.mask, strata))
+        placed = 0
+        for mask in masks:
+            if mask & placed:
+                raise OlsimError(f"{self.show(mask & placed)} is in two strata of the hierarchy")
+            placed |= mask
+        return stratify([*masks, self.all & ~placed])
+
     def parse_erc(self, text: str) -> Erc:
         """Read a row of cells, "W e L", or a condition, "A or B >> C, D"."""
         if re.fullmatch(rf"(?i:[WLe]|{_FILLER})+", text):

@@ -1,9 +1,11 @@
 """The algorithms that rank all the data at once, by name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
+from olsim.ot.con import Con
+from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.ranking import rcd
 from olsim.ot.ranking.bcd import bcd
@@ -19,6 +21,13 @@ class Tie(NamedTuple):
 
     chosen: int
     strata: tuple[int, ...]
+
+
+def by_bcd(ercs: Iterable[Erc], con: Con) -> Hierarchy:
+    """For ERCs that are known to be consistent."""
+    hierarchy = rcd.rank(ErcTable.of(ercs, len(con)), con, bcd(con))
+    assert hierarchy
+    return hierarchy
 
 
 def rank_evidence(
