@@ -45,6 +45,9 @@ Faithfulness = Annotated[
         'with commas, or say "none".',
     ),
 ]
+Test = Annotated[
+    Path | None, Option(help="A file of inputs, forms or tableaux, to be scored and never heard.")
+]
 Sheet = Annotated[str | None, Option(help="The sheet to read, if a workbook has several.")]
 Encoding = Annotated[
     str | None,

@@ -1,6 +1,6 @@
 """A scenario: the constraints, the speakers and the learners of an experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -14,16 +14,18 @@ from olsim.ot.data import hopeless
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
 from olsim.ot.readings import BareErc
+from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
 from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
 from olsim.scenario.document import Document, open_document, override, reads_a_file
+from olsim.scenario.held_out import Item, read_items
 from olsim.scenario.languages import Languages
 from olsim.scenario.section import Natural, Positive, Probability, Section
-from olsim.scenario.segments import WORD_KEYS, charted
+from olsim.scenario.segments import WORD_KEYS, charted, notes_on
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
 from olsim.scenario.system import tabulate
-from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
+from olsim.scenario.universe import UNIVERSE_KEYS, Weighted, read_universe
 from olsim.scenario.words import listed_words, lookalikes
 
 __all__ = ["Document", "Scenario"]
@@ -34,6 +36,10 @@ DEFAULT_TOLERANCE = 0.1
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 DEFAULT_LEXICON_LEARNERS = ("cpr", "cpr-search")
 
+_ONLY_CONTENDERS = (
+    "The tableaux leave out harmonically bounded candidates. A constraint that does no work among "
+    "the rest may still be what bounds them."
+)
 _HEARD_KEYS = ("ercs", "overt", "words", "paradigm")
 _DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages", "test")
 _COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
@@ -107,9 +113,8 @@ class Scenario:
     def notes(self) -> list[str]:
         """What was assumed in reading the data."""
         notes = [*self.top.strings("notes"), *lookalikes(listed_words(self.top))]
-        segments = self.universe.segments
-        if segments and segments.stand_in.forms:
-            notes.append(f"Restrictiveness is measured on {segments.stand_in.forms}.")
+        if self.universe.segments:
+            notes += notes_on(self.universe.segments)
         return notes
 
     @property
@@ -147,6 +152,10 @@ class Scenario:
         default = min(max(DEFAULT_BUDGET, _FORMS_PER_DATUM * len(community.meant)), MAX_BUDGET)
         budget = top.get("budget", Annotated[int, msgspec.Meta(ge=1, le=MAX_BUDGET)], default)
         made = self._learner(name, learner, budget)
+        try:
+            self.universe.gen.require_candidates_for(made.blank().grammar.strategy)
+        except OlsimError as error:
+            raise top.error(f"learner {name}: {error}") from None
         return Condition(
             made,
             community,
@@ -162,15 +171,20 @@ class Scenario:
         """The tableaux, with the frequency of each form that is heard, and the bare ERCs."""
         settings = read_settings(self.top, self.universe.con)
         read = dataset_in(self.top)
-        if read and self.top.table.keys().isdisjoint({*_COMMUNITY_KEYS, *_HEARD_KEYS}):
+        if read and self.top.table.keys().isdisjoint({*_COMMUNITY_KEYS, *_HEARD_KEYS, "test"}):
             return replace(settings, tableaux=read.tableaux, observed=read.observed, ercs=read.ercs)
-        observed: dict[Any, dict[str, float]] = {t: {} for t in self.universe.tableaux}
         if any(key in self.top for key in _COMMUNITY_KEYS):
             community = self.community()
             said = [zip(s.forms, s.frequencies, strict=True) for s in community.speakers]
             data = [(community.data[form], f) for forms in said for form, f in forms]
         else:
             data = self.languages.listed
+        test = read_items(self.top, self.universe, data)
+        held_out = {item.input for item in test}
+        data = [(datum, frequency) for datum, frequency in data if datum.input not in held_out]
+        observed: dict[Tableau, dict[str, float]] = {t: {} for t in self._tableaux(data, test)}
+        if self.universe.gen.candidates != "all":
+            settings = replace(settings, notes=(*settings.notes, _ONLY_CONTENDERS))
         ercs: dict[str, BareErc] = {}
         for datum, frequency in data:
             if len(datum.readings) > 1 and not datum.hidden:
@@ -188,6 +202,17 @@ class Scenario:
             observed=tuple(observed.values()),
             ercs=tuple(ercs.values()),
         )
+
+    def _tableaux(self, data: Weighted, test: Sequence[Item]) -> list[Tableau]:
+        """One for each input of the base, the data and the test, but no unasked-for strings."""
+        segments = self.universe.segments
+        base = () if segments and segments.stand_in.by_default else self.universe.tableaux
+        tested = [item.tableau for item in test if item.tableau]
+        heard = [datum.mappings[0].tableau for datum, _ in data if datum.mappings]
+        ordered = [*heard, *base, *tested] if segments else [*base, *heard, *tested]
+        # An output that cannot win is heard in a tableau of its own, which takes the input's place.
+        chosen = {tableau.input: tableau for tableau in [*ordered, *heard]}
+        return list(chosen.values())
 
     def _tolerance(self, learner: Learner) -> float | None:
         judge = self.top.get("judge", Literal["distribution", "optima"], "distribution")

@@ -87,6 +87,11 @@ class Community:
         return len(set(inputs)) < len(inputs)
 
     @cached_property
+    def answers(self) -> dict[Datum, float]:
+        """The right outputs of the test items, where they are known, with their frequencies."""
+        return {datum: f for item in self.test for datum, f in item.answers.items()}
+
+    @cached_property
     def leaves_inputs_to_test(self) -> bool:
         """False for a plain table all of whose inputs are heard: it cannot show overgeneration."""
         heard = {datum.mappings[0].tableau for datum in self.meant if datum.mappings}
@@ -115,7 +120,7 @@ class Community:
         """The target's overt forms or, with no target, those of the data and the test's answers."""
         if self.target:
             return self.universe.inventory(self.target)
-        data = [*self.meant, *(answer for item in self.test for answer in item.answers)]
+        data = [*self.meant, *self.answers]
         return self.universe.measured(datum.output for datum in data if datum.output is not None)
 
 

@@ -1,11 +1,12 @@
 """A scenario's `test`: inputs or forms that are scored and never heard."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from olsim.ot.bits import each, lowest
-from olsim.ot.data import Datum, Morpheme
+from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
 from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
@@ -28,8 +29,8 @@ class Item(NamedTuple):
     """An input or a form or, for a word, its morphemes' names."""
     tableau: Tableau | None
     """None for a word, whose input is the learner's own affair."""
-    answers: tuple[Datum, ...] = ()
-    """What the test, the data or the target say that it gives."""
+    answers: dict[Datum, float]
+    """What the test, the data or the target say that it gives, and how often."""
 
 
 def listed_tests(top: Section) -> list[ListedTest]:
@@ -45,46 +46,46 @@ def listed_tests(top: Section) -> list[ListedTest]:
     return list(dict.fromkeys(tests))
 
 
-def read_items(top: Section, universe: Universe, said: Iterable[Datum]) -> tuple[Item, ...]:
-    """`said` is what the speakers would say if there were no test."""
-    known: dict[str | None, dict[str, Datum]] = {}
-    for datum in said:
-        known.setdefault(datum.input, {}).setdefault(datum.label, datum)
-    morphemes = {m.name for data in known.values() for d in data.values() for m in _morphemes(d)}
+def read_items(
+    top: Section, universe: Universe, said: Iterable[tuple[Datum, float]]
+) -> tuple[Item, ...]:
+    """`said` is what the speakers would say if there were no test, with its frequencies."""
+    if "test" not in top:
+        return ()
+    known: dict[str | None, dict[Datum, float]] = defaultdict(dict)
+    morphemes: set[str] = set()
+    for datum, frequency in said:
+        known[datum.input][datum] = frequency
+        morphemes.update(datum.word.names if datum.word else ())
     items: dict[str, Item] = {}
     with top.at("test"):
-        for input, output in listed_tests(top):
-            if morphemes and morphemes.issuperset(input.split("-")):
-                item = Item(input, None)
+        if not (tests := listed_tests(top)):
+            raise OlsimError("list one or more inputs or forms")
+        for input, output in tests:
+            if morphemes.issuperset(input.split("-")):
                 if output is not None:
                     raise OlsimError(f"list {input} among the words, and only its name here")
-            else:
-                tableau = universe.gen.named(input)
-                stated = () if output is None else (universe.gen.hear(input, output),)
-                item = Item(tableau.input, tableau, stated)
-            earlier = items.get(item.input, item._replace(answers=()))
-            items[item.input] = item._replace(answers=earlier.answers + item.answers)
+                items[input] = Item(input, None, {})
+                continue
+            tableau = universe.gen.named(input)
+            item = items.setdefault(tableau.input, Item(tableau.input, tableau, {}))
+            if output is not None:
+                item.answers[universe.gen.hear(input, output)] = 1.0
     return tuple(
         item._replace(
-            answers=item.answers
-            or tuple(known.get(item.input, {}).values())
-            or _under_target(item, top, universe)
+            answers=item.answers or known[item.input] or _under_target(item, top, universe)
         )
         for item in items.values()
     )
 
 
-def _under_target(item: Item, top: Section, universe: Universe) -> tuple[Datum, ...]:
+def _under_target(item: Item, top: Section, universe: Universe) -> dict[Datum, float]:
     """What the scenario's target ranking gives, if it has one and that decides."""
     tableau = item.tableau
     if tableau is None or "target" not in top or "overt" in top:
-        return ()
+        return {}
     best = tableau.optima(universe.con.parse_hierarchy(top.get("target", str)))
     if best & ~tableau.twins(lowest(best)):
-        return ()
+        return {}
     forms = dict.fromkeys(tableau.overt[candidate] for candidate in each(best))
-    return tuple(Datum.of(tableau, form) for form in forms)
-
-
-def _morphemes(datum: Datum) -> Sequence[Morpheme]:
-    return datum.word.morphemes if datum.word else ()
+    return {Datum.of(tableau, form): 1.0 for form in forms}

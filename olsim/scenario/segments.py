@@ -232,4 +232,5 @@ def _base(top: Section, system: SegmentSystem) -> Base:
     with section.at("max_length"):
         strings = tuple(all_strings(system.inventory, length))
     count = count_strings(system.inventory, length)
-    return Base(strings, f"all {count:,} strings of up to {length} segments (system.max_length)")
+    described = f"all {count:,} strings of up to {length} segments (system.max_length)"
+    return Base(strings, described, by_default="max_length" not in section)

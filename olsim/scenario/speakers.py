@@ -37,7 +37,7 @@ def read_community(top: Section, languages: Languages, *, lexical: bool) -> Comm
         s.only("name", "target", "language", *SPEAKER_KEYS) for s in top.sections("speakers")
     ]
     corpora = [_corpus(entry, top, languages, lexical=lexical) for entry in entries or [top]]
-    test = read_items(top, languages.universe, (d for corpus in corpora for d, _ in corpus.data))
+    test = read_items(top, languages.universe, (said for corpus in corpora for said in corpus.data))
     held_out = {item.input for item in test}
     for entry, corpus in zip(entries or [top], corpora, strict=True):
 

@@ -92,6 +92,12 @@ class System(Gen):
     def base(self) -> tuple[Tableau, ...]:
         return self.tableaux
 
+    def specimens(self) -> tuple[Tableau, ...]:
+        if self._lists_all:
+            return tuple(self.tableau(*input) for input in self.rich_base())
+        edits = self._machine.single_edits(self.spelling.categories)
+        return (Costs(len(self.constraints)).tableau(edits),)
+
     def named(self, input: str) -> Tableau:
         return self.tableau(*self.read_input(input))
 
@@ -244,6 +250,11 @@ class System(Gen):
 
     @cached_property
     def _search(self) -> Search:
+        keep = Costs(len(self.constraints)).keeping(self.candidates)
+        return Search(self._machine, keep, most_tied(self.candidates))
+
+    @cached_property
+    def _machine(self) -> Machine:
         """It spells each unit as the character with that number."""
         units = range(1 << len(self.features))
 
@@ -252,9 +263,7 @@ class System(Gen):
 
         constraints = [c for c in self.constraints if not isinstance(c, Function)]
         alphabet = Alphabet(list(map(chr, units)), variants)
-        machine = Machine(alphabet, Operations(conditions=self.conditions), constraints)
-        keep = Costs(len(constraints)).keeping(self.candidates)
-        return Search(machine, keep, most_tied(self.candidates))
+        return Machine(alphabet, Operations(conditions=self.conditions), constraints)
 
     @cached_property
     def _by_name(self) -> dict[str, Input]:

@@ -17,6 +17,8 @@ class Base(NamedTuple):
     inputs: tuple[Input, ...] = ()
     forms: str | None = None
     """What these are, if the question is which of these very strings a grammar admits."""
+    by_default: bool = False
+    """Whether the scenario did not ask for them."""
 
 
 def count_strings(inventory: Inventory, length: int) -> int:
