@@ -24,7 +24,7 @@ QUIET, UNPARSED, UPDATED, REVISED = range(4)
 
 
 class Runs(NamedTuple):
-    """A row for each run."""
+    """All but `wanted` have a row for each run."""
 
     heard: NDArray[np.int32]
     """A form for each step."""
@@ -32,6 +32,10 @@ class Runs(NamedTuple):
     """The first values, which the loop turns into the last."""
     noise_keys: Words
     sample_keys: Words
+    wanted: NDArray[np.int64]
+    """Columns of `heard`, in order."""
+    snapshots: Floats
+    """Set to the values after each of the wanted steps."""
     resting: NDArray[np.bool_]
     """Set to whether, at the end, a strict learner is right on all the forms that are meant."""
 
@@ -95,6 +99,7 @@ def loop_of(listen: Listener, rule: Rule) -> Routine:
                 values[c] = runs.values[run, c]
             grammar += 1
             _note(work, record, grammar)
+            taken = 0
 
             for column in range(steps):
                 step = first_step + column
@@ -125,6 +130,10 @@ def loop_of(listen: Listener, rule: Rule) -> Routine:
                 record.parses[run, column] = parse
                 record.losers[run, column] = loser
                 record.grammars[run, column] = grammar
+                if taken < len(runs.wanted) and column == runs.wanted[taken]:
+                    for c in range(len(values)):
+                        runs.snapshots[run, taken, c] = values[c]
+                    taken += 1
 
             resting = strict
             for form in range(meant):

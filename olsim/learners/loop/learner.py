@@ -17,11 +17,9 @@ from olsim.learners.loop.listening import listen_by_producing, listen_strictly
 from olsim.learners.state import State
 from olsim.ot.compiled import Routine, interpreted, is_kernel
 from olsim.ot.data import Datum
+from olsim.ot.grammars.stack import SMALL_TABLEAU
 from olsim.ot.hierarchy import as_margins, as_values, by_value, fixed_margins
 from olsim.ot.values import Floats
-
-_SMALL_TABLEAU = 32
-"""Up to this many candidates, finding the contenders takes longer than evaluating the others."""
 
 
 class Loop(NamedTuple):
@@ -85,7 +83,7 @@ class RuleDriven(ErrorDriven):
         """Only a total ranking is sure to pick a contender."""
         if self.settings.strict or self.settings.weighted:
             return inf
-        return 0 if self.settings.fixed_in_evaluations else _SMALL_TABLEAU
+        return 0 if self.settings.fixed_in_evaluations else SMALL_TABLEAU
 
     @cached_property
     def _scratch(self) -> tuple[Settings, Work]:

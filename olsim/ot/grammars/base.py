@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec import Struct
 
+from olsim.ot.grammars.chosen import Chosen
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.readings import BareErc
@@ -57,6 +58,10 @@ class Grammar(Struct, frozen=True, gc=False):
     @abstractmethod
     def shares(self, stack: Stack) -> Floats:
         """The chance of each candidate of each tableau. Candidates that tie share alike."""
+
+    def chances(self, chosen: Chosen) -> Floats:
+        """The shares of some candidates, which may cost less than those of all."""
+        return self.shares(chosen.stack)[chosen.rows]
 
     def exact(self, stack: Stack) -> bool:
         """Whether `shares` are worked out, rather than estimated from sampled evaluations."""

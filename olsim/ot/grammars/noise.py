@@ -12,10 +12,16 @@ _CELLS_AT_ONCE = 1 << 20
 """Evaluations times candidates. It bounds the memory used."""
 
 
-def disharmonies(values: Sequence[float], noise: float, stack: Stack) -> Iterator[Floats]:
-    """The values with noise added, a row for each evaluation, in blocks."""
-    deviates = normal_deviates(stack.evaluations, len(values))
-    rows = max(1, _CELLS_AT_ONCE // len(stack))
+def at_once(stack: Stack) -> int:
+    """How many evaluations of all its candidates to take together."""
+    return max(1, _CELLS_AT_ONCE // len(stack))
+
+
+def disharmonies(
+    values: Sequence[float], noise: float, evaluations: int, rows: int
+) -> Iterator[Floats]:
+    """The values with noise added, a row for each evaluation, in blocks of so many rows."""
+    deviates = normal_deviates(evaluations, len(values))
     for first in range(0, len(deviates), rows):
         yield deviates[first : first + rows] * noise + values
 

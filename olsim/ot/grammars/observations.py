@@ -1,6 +1,7 @@
 """The distribution of some data, and how well a grammar's own distribution fits it."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from olsim.ot.bits import unpack
 from olsim.ot.data import Datum
 from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.chosen import Chosen
 from olsim.ot.grammars.stack import EVALUATIONS, Floats, Stack
 from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
@@ -32,18 +34,18 @@ class Observations:
         contests: dict[str, Tableau] = {}
         located = [_locate(datum, contests) for datum in self.data]
         self._inputs = np.array([numbers.setdefault(t, len(numbers)) for t, _ in located])
-        self.stack = Stack(numbers, evaluations)
+        self.stack = _stack(tuple(numbers), evaluations)
         # One entry for each reading of each datum: the datum, and the reading's row in the stack.
         self._owners = np.arange(len(located)).repeat([len(winners) for _, winners in located])
         winners = np.concatenate([winners for _, winners in located])
-        self._rows = self.stack.starts[self._inputs[self._owners]] + winners
+        self._chosen = Chosen(self.stack, self.stack.starts[self._inputs[self._owners]] + winners)
         totals = np.bincount(self._inputs, self.frequencies)
         self.observed: Floats = self.frequencies / totals[self._inputs]
         """Each datum's share of its input."""
 
     def predicted(self, grammar: Grammar) -> Floats:
         """Each datum's chance, given its input."""
-        chances = np.bincount(self._owners, grammar.shares(self.stack)[self._rows])
+        chances = np.bincount(self._owners, grammar.chances(self._chosen))
         return np.minimum(chances, 1.0)
 
     def fit(self, predicted: Floats) -> Fit:
@@ -51,6 +53,11 @@ class Observations:
         distances = np.bincount(self._inputs, shortfall)
         likelihood = float(self.frequencies @ np.log(predicted)) if predicted.all() else None
         return Fit(1 - float(distances.mean()), float(distances.max()), likelihood)
+
+
+@lru_cache(maxsize=1)  # the languages of a sweep share their tableaux
+def _stack(tableaux: tuple[Tableau, ...], evaluations: int) -> Stack:
+    return Stack(tableaux, evaluations)
 
 
 def _locate(datum: Datum, contests: dict[str, Tableau]) -> tuple[Tableau, list[int]]:

@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 EVALUATIONS = 100_000
+SMALL_TABLEAU = 32
+"""Up to this many candidates, finding the contenders takes longer than evaluating the others."""
 MAX_ELIMINATIONS = 20_000
 _ELIMINATIONS_PER_EVALUATION = 2
 """Up to this many, integrating costs about what sampling would."""

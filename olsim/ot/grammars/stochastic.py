@@ -6,12 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from olsim.ot.grammars.base import Grammar
-from olsim.ot.grammars.noise import disharmonies
+from olsim.ot.grammars.chosen import Chosen
+from olsim.ot.grammars.noise import at_once, disharmonies
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.grammars.strata import Stratified
 from olsim.ot.hierarchy import Hierarchy, by_value
 from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
+
+_AT_ONCE = 500
+"""So many evaluations of the chosen candidates stay in the processor's cache."""
 
 
 class Stochastic(Grammar, frozen=True):
@@ -52,11 +56,19 @@ class Stochastic(Grammar, frozen=True):
         if stack.eliminations:
             return stack.eliminations.shares(np.array(self.values) / self.noise)
         wins = np.zeros(len(stack))
-        for block in disharmonies(self.values, self.noise, stack):
+        for block in disharmonies(self.values, self.noise, stack.evaluations, at_once(stack)):
             rankings = np.argsort(-block, axis=1)
             for rows in stack.contenders:
                 wins[rows] += _wins(stack.violations[rows].T, rankings)
         return wins / stack.evaluations
+
+    def chances(self, chosen: Chosen) -> Floats:
+        if self.exact(chosen.stack):
+            return super().chances(chosen)
+        wins = np.zeros(len(chosen.rows))
+        for block in disharmonies(self.values, self.noise, chosen.stack.evaluations, _AT_ONCE):
+            wins += chosen.wins(np.argsort(-block, axis=1))
+        return wins / chosen.stack.evaluations
 
 
 def _wins(marks: Floats, rankings: NDArray[np.intp]) -> Floats:

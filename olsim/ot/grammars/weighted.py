@@ -6,7 +6,7 @@ import numpy as np
 
 from olsim.ot.bits import each, pack
 from olsim.ot.grammars.base import Grammar
-from olsim.ot.grammars.noise import disharmonies
+from olsim.ot.grammars.noise import at_once, disharmonies
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.hierarchy import Hierarchy, by_value
 from olsim.ot.readings import BareErc
@@ -76,7 +76,7 @@ class Weighted(Grammar, frozen=True):
     def shares(self, stack: Stack) -> Floats:
         if not self.noise:
             return self._total_shares(stack, np.array([self.values]))
-        blocks = disharmonies(self.values, self.noise, stack)
+        blocks = disharmonies(self.values, self.noise, stack.evaluations, at_once(stack))
         totals: Floats = np.sum([self._total_shares(stack, block) for block in blocks], axis=0)
         return totals / stack.evaluations
 

@@ -11,7 +11,6 @@ from olsim.learners.loop.arrays import Work
 from olsim.learners.loop.hearing import QUIET, REVISED, UNPARSED, UPDATED, Memo, Record, Runs
 from olsim.learners.loop.learner import Loop
 from olsim.learners.state import State
-from olsim.ot.grammars.strategies import revalued
 from olsim.ot.hierarchy import as_values, by_value
 from olsim.ot.values import Floats
 from olsim.scenario.condition import Condition
@@ -58,18 +57,21 @@ class Track(Automaton):
         # The loop follows one run at a time, so here a run is a row.
         after = np.full(data.T.shape, BLANK, np.int32)
         reactions = np.empty(data.T.shape, np.int32)
-        for start, stop in self._stretches(data, wanted):
+        wanted = np.unique(wanted) if self.learner.continuous else wanted[:0]
+        for start, stop in self._stretches(*data.shape):
             heard = np.ascontiguousarray(data[start:stop].T, np.int32)
-            batch = Runs(heard, values, *keys, resting=np.zeros(len(runs), np.bool_))
+            within = wanted[(start <= wanted) & (wanted < stop)] - start
+            snapshots = np.empty((len(runs), len(within), values.shape[1]))
+            resting = np.zeros(len(runs), np.bool_)
+            batch = Runs(heard, values, *keys, within, snapshots, resting)
             record = self._hear(batch, step + start)
             self._number_states(batch, record, out=after[:, start:stop])
-            if self.loop.settings.strict:
-                last = after[:, stop - 1].tolist()
-                self._resting.update(zip(last, batch.resting.tolist(), strict=True))
             if self._transcript:
                 reactions[:, start:stop] = self._transcript.add(heard, record, self.number_results)
             else:
                 reactions[:, start:stop] = self._results.take(record.results)
+        if self.loop.settings.strict:
+            self._resting.update(zip(after[:, -1].tolist(), resting.tolist(), strict=True))
         return after.T, reactions.T
 
     def events(self, reactions: Integers) -> Reactions:
@@ -87,26 +89,20 @@ class Track(Automaton):
 
     @abstractmethod
     def _number_states(self, batch: Runs, record: Record, out: Ids) -> None:
-        """Give the states after the steps of a stretch, or at least after its last."""
+        """Give the states after the steps of a stretch, or at least those that are wanted."""
 
     @abstractmethod
     def _record(self, runs: int, steps: int) -> Record:
         """Room for what the loop must write down."""
 
-    def _stops(self, steps: int, wanted: Ints) -> list[int]:
-        """Where the loop must pause, for a state to be read."""
-        return [steps]
-
-    def _stretches(self, data: Ints, wanted: Ints) -> Iterator[tuple[int, int]]:
-        """The rows to hear at once. They are few while the interpreter is being timed."""
-        steps, runs = data.shape
+    def _stretches(self, steps: int, runs: int) -> Iterator[tuple[int, int]]:
+        """The steps to hear at once. They are few while the interpreter is being timed."""
         start = 0
-        for stop in self._stops(steps, wanted):
-            while start < stop:
-                length = max(1, max(_FIRST_STEPS, self._forms_heard) // runs)
-                end = stop if self.loop.hear.compiled else min(stop, start + length)
-                yield start, end
-                start = end
+        while start < steps:
+            length = max(1, max(_FIRST_STEPS, self._forms_heard) // runs)
+            stop = steps if self.loop.hear.compiled else min(steps, start + length)
+            yield start, stop
+            start = stop
 
     def _hear(self, batch: Runs, first_step: int) -> Record:
         hear, forms, settings = self.loop
@@ -129,18 +125,16 @@ class ValuesTrack(Track):
         return np.array([self.states[state].values for state in states.tolist()], np.float64)
 
     def _number_states(self, batch: Runs, record: Record, out: Ids) -> None:
-        blank = self.states[BLANK]
-        out[:, -1] = [
-            self.state_id(replace(blank, grammar=revalued(blank.grammar, tuple(values))))
-            for values in batch.values.tolist()
-        ]
+        blank = self.states[BLANK].grammar
+        first = len(self.states)
+        rows = batch.snapshots.reshape(-1, len(self.learner.con)).tolist()
+        self.states += [State(replace(blank, values=tuple(values))) for values in rows]
+        self.halted.frombytes(bytes(len(rows)))
+        out[:, batch.wanted] = np.arange(first, len(self.states)).reshape(len(out), -1)
 
     def _record(self, runs: int, steps: int) -> Record:
         kept = self._transcript is not None
         return Record.of(runs, steps, len(self.learner.con), values=kept, levels=kept)
-
-    def _stops(self, steps: int, wanted: Ints) -> list[int]:
-        return sorted({steps, *(wanted + 1).tolist()})
 
 
 class StrataTrack(Track):
