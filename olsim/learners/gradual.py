@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from operator import add
 from typing import Annotated, ClassVar, Literal
@@ -143,11 +144,12 @@ class Gradual(RuleDriven):
         work.stream[0] = chance.bits()
         work.stream[1] = 0
 
-        parse, loser, parsed = listen_by_producing(forms, settings, work, values, 0)
+        listen = partial(listen_by_producing, self._chooser, forms, settings, work, values)
+        parse, loser, parsed = listen(0)
         if datum.hidden and parsed:
             yield Parsed(datum.mappings[0].tableau.candidates[parse])
         for other in range(1, len(forms.hidden)):  # any one of several ERCs will do
-            if listen_by_producing(forms, settings, work, values, other)[1] == NONE:
+            if listen(other)[1] == NONE:
                 return
         if loser != NONE:
             error = error_of(datum.readings, parse, loser)

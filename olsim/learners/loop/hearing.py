@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from olsim.learners.chance import DRAWS_IN_A_STEP
 from olsim.learners.loop.arrays import NONE, Forms, Settings, Work
-from olsim.learners.loop.listening import Heard
+from olsim.learners.loop.listening import Chooser, Heard, listen_strictly
 from olsim.learners.loop.noise import BLOCK, Words, fill_block, word
 from olsim.learners.loop.shifting import plasticity_at
 from olsim.ot.compiled import Routine, kernel
 from olsim.ot.values import Floats, Levels, stratify_values
 
-Listener = Callable[[Forms, Settings, Work, Floats, int], Heard]
+Listener = Callable[[Chooser, Forms, Settings, Work, Floats, int], Heard]
 Rule = Callable[[Settings, Work, Floats, float], None]
 """Changes the values after an error, whose margins are in the work, given the plasticity."""
 
@@ -77,7 +77,9 @@ class Memo(NamedTuple):
 
 
 @cache
-def loop_of(listen: Listener, rule: Rule) -> Routine:
+def loop_of(listen: Listener, choose: Chooser, rule: Rule) -> Routine:
+    strict = listen is listen_strictly
+
     @kernel
     def hear(
         forms: Forms,
@@ -90,7 +92,6 @@ def loop_of(listen: Listener, rule: Rule) -> Routine:
         record: Record,
     ) -> int:
         """Returns how many grammars it met. All but the first `meant` forms are slips."""
-        strict = settings.noise == 0 and not settings.weighted
         values = work.values
         steps = runs.heard.shape[1]
         grammar = -1
@@ -104,7 +105,7 @@ def loop_of(listen: Listener, rule: Rule) -> Routine:
             for column in range(steps):
                 step = first_step + column
                 form = runs.heard[run, column]
-                if settings.noise > 0 and (column == 0 or step % BLOCK == 0):
+                if not strict and settings.noise > 0 and (column == 0 or step % BLOCK == 0):
                     last = first_step + steps - 1
                     fill_block(runs.noise_keys, run, step, last, settings.noise, work.noise)
                 if memo.grammar[form] == grammar:
@@ -114,7 +115,7 @@ def loop_of(listen: Listener, rule: Rule) -> Routine:
                         work.disharmonies[c] = values[c] + work.noise[step % BLOCK, c]
                     work.stream[0] = word(runs.sample_keys[run], step * DRAWS_IN_A_STEP)
                     work.stream[1] = 0
-                    parse, loser, parsed = listen(forms, settings, work, values, form)
+                    parse, loser, parsed = listen(choose, forms, settings, work, values, form)
 
                 result = QUIET if loser == NONE else UNPARSED
                 if loser != NONE and parsed:
@@ -136,9 +137,10 @@ def loop_of(listen: Listener, rule: Rule) -> Routine:
                     taken += 1
 
             resting = strict
-            for form in range(meant):
-                if resting and memo.grammar[form] != grammar:
-                    resting = listen(forms, settings, work, values, form)[1] == NONE
+            if strict:
+                for form in range(meant):
+                    if resting and memo.grammar[form] != grammar:
+                        resting = listen(choose, forms, settings, work, values, form)[1] == NONE
             runs.resting[run] = resting
             for c in range(len(values)):
                 runs.values[run, c] = values[c]

@@ -13,7 +13,13 @@ from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, ErrorDriven
 from olsim.learners.loop.arrays import Forms, Settings, Work
 from olsim.learners.loop.hearing import loop_of
-from olsim.learners.loop.listening import listen_by_producing, listen_strictly
+from olsim.learners.loop.listening import (
+    Chooser,
+    choose_by_rank,
+    choose_by_weight,
+    listen_by_producing,
+    listen_strictly,
+)
 from olsim.learners.state import State
 from olsim.ot.compiled import Routine, interpreted, is_kernel
 from olsim.ot.data import Datum
@@ -63,7 +69,7 @@ class RuleDriven(ErrorDriven):
         listen = listen_strictly if self.settings.strict else listen_by_producing
         hidden = [datum.hidden for datum in data]
         forms = Forms.of([datum.readings for datum in data], hidden, self._small_tableau)
-        return Loop(loop_of(listen, self.rule), forms, self.settings)
+        return Loop(loop_of(listen, self._chooser, self.rule), forms, self.settings)
 
     def overrides(self, hook: str) -> bool:
         """Whether a hook has been replaced, below the last class that lists the hooks."""
@@ -77,6 +83,10 @@ class RuleDriven(ErrorDriven):
             stages=np.ones(1),
             pooled=self.options.ties == "pool",
         )
+
+    @property
+    def _chooser(self) -> Chooser:
+        return choose_by_weight if self.settings.weighted else choose_by_rank
 
     @property
     def _small_tableau(self) -> float:

@@ -1,9 +1,10 @@
 """Hearing one form: whether the learner errs, and how it parses what it heard.
 
 A listener returns the heard parse; the loser, or NONE if there is no error; and whether the parse
-is one that the learner may learn from.
+is one that the learner may learn from. It evaluates with the function `choose` that it is given.
 """
 
+from collections.abc import Callable
 from math import exp
 
 from olsim.learners.loop.arrays import (
@@ -24,18 +25,18 @@ from olsim.ot.grammars.weighted import LARGEST_EXPONENT
 from olsim.ot.values import Floats, enforce_values
 
 Heard = tuple[int, int, bool]
+Chooser = Callable[[Forms, Settings, Work, Floats, int, int, bool], int]
+"""Gives the best of the first `count` candidates alive, or with `sampling` a MaxEnt draw."""
 
 EIP_TRIES = 1000
 
 
 @kernel
 def listen_strictly(
-    forms: Forms, settings: Settings, work: Work, values: Floats, form: int
+    choose: Chooser, forms: Forms, settings: Settings, work: Work, values: Floats, form: int
 ) -> Heard:
     """With no noise: the loser is the most harmonic rival that the hierarchy does not rule out."""
-    count = _enter(forms, work, form, PARSES)
-    most_harmonic(forms.marks, values, work.alive, count, work.costs)
-    parse = int(work.alive[0])
+    parse = choose(forms, settings, work, values, form, _enter(forms, work, form, PARSES), False)
     count = 0
     for rival in range(forms.spans[form, CANDIDATES, 0], forms.spans[form, CANDIDATES, 1]):
         if rival == parse:
@@ -44,64 +45,73 @@ def listen_strictly(
         if not beaten and not _is_parse(forms, form, rival):
             work.alive[count] = rival
             count += 1
-    if count == 0:
-        return parse, NONE, True
-    most_harmonic(forms.marks, values, work.alive, count, work.costs)
-    return parse, int(work.alive[0]), True
+    loser = choose(forms, settings, work, values, form, count, False) if count else NONE
+    return parse, loser, True
 
 
 @kernel
 def listen_by_producing(
-    forms: Forms, settings: Settings, work: Work, values: Floats, form: int
+    choose: Chooser, forms: Forms, settings: Settings, work: Work, values: Floats, form: int
 ) -> Heard:
     """The loser is the learner's own output, if that sounds different from what it heard.
 
-    The heard parse is then found as in Jarosz (2013).
+    The heard parse is then found as in Jarosz (2013). If `eip` gives up, `rip` names the error.
     """
-    own = _produce(forms, settings, work, work.disharmonies, form, CONTENDERS, settings.maxent)
+    count = _enter(forms, work, form, CONTENDERS)
+    own = choose(forms, settings, work, work.disharmonies, form, count, settings.maxent)
     if _is_parse(forms, form, own):
         return own, NONE, True
     if not forms.hidden[form]:
         return int(forms.lists[forms.spans[form, PARSES, 0]]), own, True
 
-    expected = settings.parsing == EIP
-    exactly = expected and settings.maxent and settings.noise == 0
-    if expected and not exactly:
-        for _ in range(EIP_TRIES):
+    exactly = settings.parsing == EIP and settings.maxent and settings.noise == 0
+    tries = EIP_TRIES if settings.parsing == EIP and not exactly else 0
+    for attempt in range(tries + 1):
+        trying = attempt < tries
+        disharmonies = work.disharmonies
+        if trying or settings.parsing == RRIP:
             add_noise(values, settings.noise, work.stream, work.fresh)
-            parse = _produce(forms, settings, work, work.fresh, form, CONTENDERS, settings.maxent)
-            if _is_parse(forms, form, parse):
-                return parse, own, True
-    disharmonies = work.disharmonies
-    if settings.parsing == RRIP:
-        add_noise(values, settings.noise, work.stream, work.fresh)
-        disharmonies = work.fresh
-    parse = _produce(forms, settings, work, disharmonies, form, PARSES, exactly)
-    return parse, own, exactly or not expected
+            disharmonies = work.fresh
+        count = _enter(forms, work, form, CONTENDERS if trying else PARSES)
+        sampling = settings.maxent if trying else exactly
+        parse = choose(forms, settings, work, disharmonies, form, count, sampling)
+        if _is_parse(forms, form, parse):
+            break
+    return parse, own, trying or tries == 0
 
 
 @kernel
-def _produce(
+def choose_by_rank(
     forms: Forms,
     settings: Settings,
     work: Work,
     disharmonies: Floats,
     form: int,
-    among: int,
+    count: int,
     sampling: bool,
 ) -> int:
-    """The best of a form's contenders or parses or, with `sampling`, one drawn as in MaxEnt."""
-    count = _enter(forms, work, form, among)
-    if not settings.weighted:
-        if settings.fixed_in_evaluations:
-            enforce_values(disharmonies, settings.fixed, work.margins, True)
-        count = most_harmonic(forms.marks, disharmonies, work.alive, count, work.costs)
-        if count > 1:  # no ranking tells these apart, so any that was heard will do
-            for i in range(count):
-                if _is_parse(forms, form, work.alive[i]):
-                    return int(work.alive[i])
-        return int(work.alive[0])
+    """Of candidates that tie, the first that was heard, or else the first."""
+    if settings.fixed_in_evaluations:
+        enforce_values(disharmonies, settings.fixed, work.margins, True)
+    count = most_harmonic(forms.marks, disharmonies, work.alive, count, work.costs)
+    if count > 1:
+        for i in range(count):
+            if _is_parse(forms, form, int(work.alive[i])):
+                return int(work.alive[i])
+    return int(work.alive[0])
 
+
+@kernel
+def choose_by_weight(
+    forms: Forms,
+    settings: Settings,
+    work: Work,
+    disharmonies: Floats,
+    form: int,
+    count: int,
+    sampling: bool,
+) -> int:
+    """Of candidates that tie, any."""
     for c in range(len(disharmonies)):
         if settings.exponential:
             work.weights[c] = exp(min(disharmonies[c], LARGEST_EXPONENT))
@@ -132,7 +142,7 @@ def _enter(forms: Forms, work: Work, form: int, among: int) -> int:
 
 @kernel
 def _is_parse(forms: Forms, form: int, candidate: int) -> bool:
-    found = False
     for i in range(forms.spans[form, PARSES, 0], forms.spans[form, PARSES, 1]):
-        found |= forms.lists[i] == candidate
-    return found
+        if forms.lists[i] == candidate:
+            return True
+    return False
