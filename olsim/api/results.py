@@ -101,6 +101,9 @@ class Run:
     lexicon: str | None
     underlying: dict[str, str]
     """Each morpheme's form, with every feature filled in."""
+    test_accuracy: float | None
+    tested: list[dict[str, Any]] | None
+    """The first few test items, wrong ones first: `input`, `outputs` and `right`."""
     db: Path = field(repr=False, compare=False)
 
     @classmethod

@@ -49,6 +49,12 @@ def _measures(summaries: Sequence[Summary]) -> dict[str, Callable[[Summary], str
         "final grammars": lambda s: f"{s.distinct_grammars:,}",
         "reproduces the data": lambda s: _share(s.reproduces_data, s),
     }
+    if any(set(summary.overgenerated) - {0} for summary in summaries):
+        measures["extra forms"] = lambda s: (
+            _spread(s.overgenerated) if s.overgenerated else NOT_MEASURED
+        )
+    if any("test_accuracy" in summary.estimates for summary in summaries):
+        measures["accuracy on the test"] = _test_accuracy
     if any(summary.distinct_lexica for summary in summaries):
         measures["final lexica"] = lambda s: f"{s.distinct_lexica:,}"
     if any(summary.same_inventory is not None for summary in summaries):
@@ -94,6 +100,14 @@ def _estimated(measure: str, runs: int | None, summary: Summary) -> str:
     if runs is not None and (interval := span(summary.estimates[measure])):
         cell += f"\n95%: {interval}"
     return cell
+
+
+def _test_accuracy(summary: Summary) -> str:
+    estimate = summary.estimates.get("test_accuracy")
+    if estimate is None:
+        return NOT_MEASURED
+    interval = span(estimate)
+    return f"{percent(estimate.mean)}\n95%: {interval}" if interval else percent(estimate.mean)
 
 
 def _share(runs: int | None, summary: Summary) -> str:

@@ -1,8 +1,14 @@
 """How a run ended, in plain words."""
 
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Any
+
 from olsim.learners.events.ranking import Failed, Noted, Parsed, Revised
 from olsim.log.trajectory import Trajectory
-from olsim.study.wording import counted, extras, listed
+from olsim.study.wording import counted, extras, listed, percent
+
+_TESTS_SHOWN = 4
 
 
 def verdict(trajectory: Trajectory) -> str:
@@ -32,6 +38,8 @@ def verdict(trajectory: Trajectory) -> str:
     if run["data_consistent"] is False:
         conflict = f": no ranking meets {listed(run['conflict'])}" if run["conflict"] else ""
         said += f" The data are inconsistent{conflict}."
+    if run["tested"]:
+        said += f" {_test(run)}"
     notes = dict.fromkeys(event.note.rstrip(".") for event in events if isinstance(event, Noted))
     return " ".join([run["learner"], said, *(f"Note: {note}." for note in notes)])
 
@@ -40,6 +48,21 @@ def eventful(trajectory: Trajectory) -> list[int]:
     """The steps at which the learner erred or learned."""
     kinds = {type(event) for events in trajectory.reactions.values() for event in events}
     return trajectory.having(*kinds - {Parsed})
+
+
+def _test(run: Mapping[str, Any]) -> str:
+    def mappings(items: Iterable[Mapping[str, Any]]) -> str:
+        return ", ".join(
+            f"{item['input']} → {' or '.join(item['outputs']) or '?'}"
+            for item in islice(items, _TESTS_SHOWN)
+        )
+
+    tested = run["tested"]
+    if run["test_accuracy"] is None:
+        return f"On the test it gives, for example, {mappings(tested)}."
+    accuracy = f"Its accuracy is {percent(run['test_accuracy'])} on the test items with an answer"
+    wrong = mappings(item for item in tested if item["right"] is False)
+    return f"{accuracy}; it errs, for example, in {wrong}." if wrong else f"{accuracy}."
 
 
 def _fit(trajectory: Trajectory) -> str:

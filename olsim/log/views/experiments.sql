@@ -37,7 +37,8 @@ SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c
        c.data_order, c.first_index + r.run_id - c.first_run_id AS run_index, c.ties,
        c.experiment_id, c.condition_id, c.varied_values,
        c.strategy, c.evaluation_noise, g."values", g.log_likelihood, g.distance, c.tolerance,
-       nullif(r.settled_at, -1) AS settled_at, map_from_entries(g.underlying) AS underlying
+       nullif(r.settled_at, -1) AS settled_at, map_from_entries(g.underlying) AS underlying,
+       g.test_accuracy, g.tested
 FROM log_runs AS r
 JOIN log_conditions AS c USING (condition_id)
 JOIN log_experiments AS e USING (experiment_id)

@@ -42,7 +42,7 @@ CREATE VIEW log_measures AS
 SELECT experiment_id, learner, varied, language, run_index, status, shared_order,
        CAST(COLUMNS(['converged', 'cycled', 'inconsistent', 'failed', 'exhausted', 'overgenerates',
                      'reproduces_data', 'same_inventory', 'same_mapping', 'errors', 'r_measure',
-                     'accuracy', 'log_likelihood',
+                     'accuracy', 'test_accuracy', 'log_likelihood',
                      'errors_to_convergence', 'revisions_to_convergence', 'forms_to_convergence',
                      'r_at_convergence']) AS DOUBLE)
 FROM measurements;
