@@ -22,6 +22,10 @@ from olsim.sim.sweep.workers import simulate
 Progress = Callable[[int, int], None]
 """Called with the number of runs that are done, and the number planned."""
 
+_MANY_RUNS = 20_000
+_FIRST_RUNS = 100
+"""A large sweep logs these at once, so that a query soon tells whether it is what was meant."""
+
 
 class Finished(NamedTuple):
     log: Connection
@@ -83,7 +87,10 @@ def _simulate(
         with closing(results):
             for parcels in results:
                 writer.add(parcels)
+                before = done
                 done += sum(parcel.finished for parcel in parcels)
+                if before < _FIRST_RUNS <= done and plan.runs >= _MANY_RUNS:
+                    writer.flush()
                 progress(done, plan.runs)
     except BaseException:
         with suppress(OlsimError):  # what stopped the work is the thing to report

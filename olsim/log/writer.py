@@ -5,14 +5,13 @@ long run's steps arrive over several, and it counts only once its row is in `log
 """
 
 import time
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from olsim.diagnostics import trace
+from olsim import diagnostics
 from olsim.formats.files import StrPath
 from olsim.log.connection import PATIENCE, RETRY, open_log
 from olsim.log.inserting import insert_packed
@@ -54,14 +53,18 @@ class Writer:
         self._experiment = experiment
         self._sitting = sitting
         self._waiting: list[Parcel] = []
+        self._contexts: list[dict[str, Any]] = []
+        """For diagnostics: where each of those came from."""
         self._bytes = 0
-        self._numbers_used: Counter[tuple[int, int]] = Counter()
+        self._next_numbers: dict[tuple[int, int], int] = {}
+        """For each piece that has more parcels to come."""
         self._began = self._last_turn = time.monotonic()
 
     def add(self, parcels: Sequence[Parcel]) -> None:
         """They will be logged together."""
         self._waiting += parcels
         for parcel in parcels:
+            self._contexts.append(diagnostics.current_context() or {})
             self._bytes += sum(a.nbytes for rows in parcel.tables for a in rows.arrays.values())
         now = time.monotonic()
         wait = min(max((now - self._began) * _WAIT_SHARE, _SHORTEST_WAIT), _LONGEST_WAIT)
@@ -80,7 +83,9 @@ class Writer:
         at_stake = bool(self.experiment_id) or time.monotonic() - self._began > PATIENCE
         with open_log(self.path, write=True, insist=insist and at_stake) as log:
             parcels = self._waiting
+            contexts = self._contexts
             self._waiting = []
+            self._contexts = []
             self._bytes = 0
             with transaction(log):
                 if self.experiment_id:
@@ -88,8 +93,9 @@ class Writer:
                 else:
                     self._sit_down(log)
                 insert_packed(log, [rows for parcel in parcels for rows in self._numbered(parcel)])
-            if parcels:
-                trace("batch logged", runs=sum(parcel.finished for parcel in parcels))
+            for parcel, context in zip(parcels, contexts, strict=True):
+                condition = {"condition": self.conditions[parcel.cell]["condition_id"]}
+                diagnostics.trace("batch logged", runs=parcel.finished, **context | condition)
             yield log
         self._last_turn = time.monotonic()
 
@@ -127,9 +133,9 @@ class Writer:
         condition = self.conditions[parcel.cell]
         first_run = condition["first_run_id"] + parcel.start
         piece = parcel.cell, parcel.start
-        first_number = (first_run << RUN_SHIFT) + self._numbers_used.pop(piece, 0)
+        first_number = self._next_numbers.pop(piece, first_run << RUN_SHIFT)
         if not parcel.finished:
-            self._numbers_used[piece] = first_number + parcel.numbers - (first_run << RUN_SHIFT)
+            self._next_numbers[piece] = first_number + parcel.numbers
         offsets = {"run_id": first_run, "reaction": first_number, "score": first_number}
         for rows in parcel.tables:
             arrays = dict(rows.arrays)
