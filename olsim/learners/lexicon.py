@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -52,11 +51,23 @@ class Entry:
     words: List[Word] = field(default_factory=List, compare=False)
     """The words that have it, the latest first."""
 
+    def heard(self, allomorph: Units, word: Word) -> Entry:
+        counts = dict(self.allomorphs)
+        counts[allomorph] = counts.get(allomorph, 0) + 1
+        allomorphs = tuple(sorted(counts.items()))
+        words = self.words.push_front(word)
+        return Entry(self.category, self.shown, self.settings, allomorphs, words)
+
+    def showing(self, shown: str, settings: frozenset[tuple[Slot, str]]) -> Entry:
+        return Entry(self.category, shown, settings, self.allomorphs, self.words)
+
 
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """Persistent: a change shares all that it leaves alone, and updates the hash in place of
-    computing it anew. So a step costs no more with thousands of words than with ten."""
+    """A change shares all that it leaves alone, and updates the hash without computing it anew.
+
+    So a step costs no more with thousands of words than with ten.
+    """
 
     digest: int = 0
     """The XOR of the hashes of the words and entries. As the first field, it is compared first."""
@@ -86,12 +97,13 @@ class Lexicon:
 
     def with_word(self, word: Word, features: int) -> Lexicon:
         """A morpheme that is new gets an entry with this many unset features in each unit."""
-        lexicon = replace(self, words=self.words.insert(word), digest=self.digest ^ hash(word))
+        words = self.words.insert(word)
+        lexicon = Lexicon(self.digest ^ hash(word), words, self.entries, self.inferences)
         for morpheme, allomorph in zip(word.morphemes, word.allomorphs, strict=True):
             entry = lexicon.entries.get(morpheme.name)
             if entry is None:
                 entry = Entry(morpheme.category, ".".join([UNSET * features] * morpheme.length))
-            lexicon = lexicon._with_entry(morpheme.name, _heard(entry, allomorph, word))
+            lexicon = lexicon._with_entry(morpheme.name, entry.heard(allomorph, word))
         return lexicon
 
     def with_setting(self, slot: Slot, sign: str, shown: str) -> Lexicon:
@@ -100,12 +112,11 @@ class Lexicon:
         settings = entry.settings - {(slot, "+"), (slot, "-")}
         if sign != UNSET:
             settings |= {(slot, sign)}
-        return self._with_entry(slot.morpheme, replace(entry, shown=shown, settings=settings))
+        return self._with_entry(slot.morpheme, entry.showing(shown, settings))
 
     def with_blank(self, morpheme: str, shown: str) -> Lexicon:
         """With a new entry for a morpheme, in which nothing is set."""
-        entry = replace(self.entries[morpheme], shown=shown, settings=frozenset())
-        return self._with_entry(morpheme, entry)
+        return self._with_entry(morpheme, self.entries[morpheme].showing(shown, frozenset()))
 
     def with_inference(self, inference: Inference) -> Lexicon:
         return replace(self, inferences=self.inferences.insert(inference))
@@ -115,16 +126,9 @@ class Lexicon:
 
     def _with_entry(self, morpheme: str, entry: Entry) -> Lexicon:
         digest = self.digest ^ hash((morpheme, entry))
-        if morpheme in self.entries:
-            digest ^= hash((morpheme, self.entries[morpheme]))
+        if old := self.entries.get(morpheme):
+            digest ^= hash((morpheme, old))
         return Lexicon(digest, self.words, self.entries.insert(morpheme, entry), self.inferences)
-
-
-def _heard(entry: Entry, allomorph: Units, word: Word) -> Entry:
-    counts = Counter(dict(entry.allomorphs))
-    counts[allomorph] += 1
-    allomorphs = tuple(sorted(counts.items()))
-    return replace(entry, allomorphs=allomorphs, words=entry.words.push_front(word))
 
 
 def _digested(

@@ -144,9 +144,7 @@ class CprSearch(Cpr):
         text = conflict.text if conflict else "no lexicon and ranking give all the words heard."
         if self.listed:
             return text
-        return (
-            f"{text} An underlying form is taken to differ from the words only where they differ."
-        )
+        return f"{text} Only underlying forms built from the allomorphs heard were tried."
 
     def _search_afresh(self, words: frozenset[Word], given: int) -> _Review:
         notes = self.notebook(State(lexicon=Lexicon.of(words, self.space.width)))

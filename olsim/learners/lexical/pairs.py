@@ -20,10 +20,17 @@ class ContrastPairs:
     def __init__(self, paradigm: Paradigm) -> None:
         self.paradigm = paradigm
         self.forms = paradigm.forms
+        self._pairs: dict[int, dict[Group, int]] = {}
 
-    def of(self, words: Iterable[int]) -> set[Group]:
-        """The pairs that these words are in."""
-        return {(i, j) if i < j else (j, i) for i in words for j in self._partners(i)}
+    def of(self, words: Iterable[int]) -> dict[Group, int]:
+        """The pairs that these words are in, and the features of each."""
+        found: dict[Group, int] = {}
+        for i in words:
+            if i not in self._pairs:
+                pairs = ((i, j) if i < j else (j, i) for j in self._partners(i))
+                self._pairs[i] = {pair: self.paradigm.features(pair) for pair in pairs}
+            found |= self._pairs[i]
+        return found
 
     def _partners(self, i: int) -> Iterator[int]:
         word = self.forms[i].word
@@ -98,9 +105,10 @@ class Agenda:
         """These words and their pairs. Any whose unset features have changed must be added."""
         words = list(words)
         unknown = self._paradigm.all & ~known
+        groups = self._pairs.of(words) | {(i,): self._paradigm.forms[i].features for i in words}
         large = []
-        for group in self._pairs.of(words).union(zip(words)):
-            unset = (self._paradigm.features(group) & unknown).bit_count()
+        for group, features in groups.items():
+            unset = (features & unknown).bit_count()
             if bool(unset) != (len(group) > 1):
                 self._due.pop(group, None)
             elif self._due.get(group) != unset:

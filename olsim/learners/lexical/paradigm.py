@@ -58,6 +58,7 @@ class Form:
             self.minus |= minus << span.shift
         self._space = space
         self._derivations: dict[int, tuple[Derivation, ...]] = {}
+        self._order = sorted(distinct([self]), key=lambda span: -span.shift)
 
     def parts(self, values: int) -> Parts | None:
         """The input that has these features as plus, if they make one."""
@@ -79,8 +80,7 @@ class Form:
 
     def lexica(self, known: int, plus: int) -> Iterator[int]:
         """The values of its features that agree with what is known, in ascending order."""
-        spans = sorted(distinct([self]), key=lambda span: -span.shift)
-        return map(sum, product(*(span.options(known, plus) for span in spans)))
+        return map(sum, product(*[span.options(known, plus) for span in self._order]))
 
     def show(self, values: int) -> str:
         """Each morpheme's name, and its entry with these values."""

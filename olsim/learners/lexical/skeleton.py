@@ -27,6 +27,7 @@ class Skeleton(ABC):
         self.length = length
         self.slots = tuple(slots)
         self.all = (1 << len(self.slots)) - 1
+        self.bits = {slot: 1 << i for i, slot in enumerate(reversed(self.slots))}
 
     @abstractmethod
     def options(self, known: int, plus: int) -> Iterable[int]:
@@ -60,10 +61,9 @@ class Skeleton(ABC):
         """The features that an entry has set, and those that it has set to plus."""
         known = plus = 0
         for slot, sign in entry.settings:
-            bit = 1 << len(self.slots) - 1 - self.slots.index(slot)
-            known |= bit
+            known |= self.bits[slot]
             if sign == "+":
-                plus |= bit
+                plus |= self.bits[slot]
         return known, plus
 
     def steady(self, entry: Entry) -> tuple[int, int]:
@@ -83,12 +83,6 @@ class Skeleton(ABC):
             total += count * (values & minus | ~values & plus).bit_count()
         return total
 
-    def signs(self, values: int) -> Iterator[tuple[int, Slot, str]]:
-        """Each feature's bit, slot and sign, in order."""
-        for i, slot in enumerate(self.slots, 1):
-            bit = 1 << len(self.slots) - i
-            yield bit, slot, "+" if values & bit else "-"
-
 
 class FeatureSkeleton(Skeleton):
     """A morpheme of a feature system: so many units, each with any values of all the features."""
@@ -99,6 +93,7 @@ class FeatureSkeleton(Skeleton):
         super().__init__(morpheme, category, length, slots)
         self._width = len(features)
         self._shifts = range(0, len(slots), self._width)[::-1]
+        self._forms: dict[int, Units] = {}
 
     def options(self, known: int, plus: int) -> list[int]:
         return [plus | values for values in assignments(self.all & ~known)]
@@ -107,8 +102,10 @@ class FeatureSkeleton(Skeleton):
         return 1 << (self.all & ~known).bit_count()
 
     def form(self, values: int) -> Units:
-        unit = (1 << self._width) - 1
-        return tuple([values >> shift & unit for shift in self._shifts])
+        if values not in self._forms:
+            unit = (1 << self._width) - 1
+            self._forms[values] = tuple([values >> shift & unit for shift in self._shifts])
+        return self._forms[values]
 
     def values(self, form: Units) -> int:
         return sum([unit << shift for unit, shift in zip(form, self._shifts, strict=True)])
@@ -118,7 +115,8 @@ class FeatureSkeleton(Skeleton):
         return plus, self.all & ~plus
 
     def show(self, known: int, plus: int) -> str:
-        signs = "".join([sign if known & bit else UNSET for bit, _, sign in self.signs(plus)])
+        bits = map(self.bits.__getitem__, self.slots)
+        signs = "".join([("+" if plus & bit else "-") if known & bit else UNSET for bit in bits])
         return ".".join([signs[i : i + self._width] for i in range(0, len(signs), self._width)])
 
     def default(self, entry: Entry, known: int, plus: int) -> int:
