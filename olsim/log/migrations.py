@@ -101,6 +101,18 @@ _NUMBERED = {
     **dict.fromkeys(("event_erred", "event_stored", "event_dropped"), _ERC),
 }
 
+
+def _stopped_early(document: Keys, keys: Keys, learner: str) -> Keys:
+    """Format 1 stopped a run as soon as it was right, even under noise."""
+    said = "stop_early" in document | keys
+    return keys if said or learner.startswith("gla") else keys | {"stop_early": True}
+
+
+def _weighed_entries(document: Keys, keys: Keys, learner: str) -> Keys:
+    """Format 1 gave a target's inputs no frequencies, and a form its own at each repeat."""
+    return keys | {"weigh": "entries"}
+
+
 _FORMAT_1 = Migration(
     views=(
         *("experiments", "runs", "example_runs", "presentations", "probes"),
@@ -135,7 +147,7 @@ _FORMAT_1 = Migration(
             },
         },
     },
-    restatements=(_judged_by_optima, _fixed_in_evaluations),
+    restatements=(_stopped_early, _weighed_entries, _judged_by_optima, _fixed_in_evaluations),
 )
 
 MIGRATIONS: dict[int, Migration] = {1: _FORMAT_1}

@@ -42,9 +42,9 @@ _ONLY_CONTENDERS = (
 )
 _HEARD_KEYS = ("ercs", "overt", "words", "paradigm")
 _DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages", "test")
-_COMMUNITY_KEYS = ("speakers", "target", "language", *SPEAKER_KEYS)
+_COMMUNITY_KEYS = ("speakers", "target", "language", "stream", "window", *SPEAKER_KEYS)
 KEYS = (
-    *("title", "about", "notes", "learners", "expect", "sweep", *NAMING_KEYS),
+    *("title", "about", "notes", "learners", "expect", "sweep", "evolve", *NAMING_KEYS),
     *("order", "seed", "budget", "stop_early", "probe_every", "judge", "tolerance"),
     *_DATA_KEYS,
     *_COMMUNITY_KEYS,
@@ -134,7 +134,12 @@ class Scenario:
     def order(self, gradual: bool) -> Order:
         """By default as listed, unless frequencies matter: to a gradual learner, or by request."""
         weighted = any("frequencies" in s for s in (self.top, *self.top.sections("speakers")))
-        order: Order = self.top.get("order", Order, "sampled" if gradual or weighted else "listed")
+        default = "sampled" if gradual or weighted else "listed"
+        if "stream" in self.top:
+            default = "shuffled" if "window" in self.top else "listed"
+        order: Order = self.top.get("order", Order, default)
+        if "stream" in self.top and order not in ("listed", "shuffled"):
+            raise self.top.error("a stream is heard once, so it is listed or shuffled", "order")
         return order
 
     def community(self, *, lexical: bool = False) -> Community:
@@ -149,8 +154,9 @@ class Scenario:
         if learner.lexical and "system" not in top:
             raise top.error(f"{name} learns underlying forms, so it needs a [system]")
         community = self.community(lexical=learner.lexical)
-        default = min(max(DEFAULT_BUDGET, _FORMS_PER_DATUM * len(community.meant)), MAX_BUDGET)
-        budget = top.get("budget", Annotated[int, msgspec.Meta(ge=1, le=MAX_BUDGET)], default)
+        budget = self._budget(community)
+        # Under noise a learner that is right now may be wrong at the next form.
+        stop_early = top.get("stop_early", bool, not community.noisy)
         made = self._learner(name, learner, budget)
         try:
             self.universe.gen.require_candidates_for(made.blank().grammar.strategy)
@@ -162,8 +168,8 @@ class Scenario:
             budget=budget,
             order=self.order(learner.gradual),
             seed=top.get("seed", Natural, 0),
-            stop_early=top.get("stop_early", bool, True) and not learner.gradual,
-            probe_every=top.get("probe_every", Positive, None),
+            stop_early=stop_early and not community.stream and not learner.gradual,
+            probe_every=self._probe_every(community),
             tolerance=self._tolerance(made),
         )
 
@@ -220,6 +226,20 @@ class Scenario:
         if judge == "distribution" and learner.blank().grammar.probabilistic:
             return tolerance
         return None
+
+    def _budget(self, community: Community) -> int:
+        default = min(max(DEFAULT_BUDGET, _FORMS_PER_DATUM * len(community.meant)), MAX_BUDGET)
+        kind = Annotated[int, msgspec.Meta(ge=1, le=MAX_BUDGET)]
+        if community.stream:
+            return int(min(self.top.get("budget", kind, MAX_BUDGET), len(community.stream.data)))
+        return int(self.top.get("budget", kind, default))
+
+    def _probe_every(self, community: Community) -> float | None:
+        every: float | None = self.top.get("probe_every", Positive, None)
+        times = community.stream.times if community.stream else None
+        if every and times is not None and (times[1:] < times[:-1]).any():
+            raise self.top.error("the stream's times must then never go back", "probe_every")
+        return every
 
     def _learner(self, name: str, learner: type[Learner], budget: int) -> Learner:
         top = self.top

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import factorial, prod
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from olsim.learners.base import Learner
 from olsim.ot.data import Datum, satisfiable
@@ -33,11 +36,25 @@ class Speaker:
     name: str
     forms: tuple[int, ...]
     frequencies: tuple[float, ...]
-    rate: float
-    onset: float
-    noise: float
+    rate: float = 1.0
+    onset: float = 0.0
+    noise: float = 0.0
     opening: tuple[int, ...] = ()
     """Forms said once, before the others."""
+
+
+@dataclass(frozen=True, eq=False)
+class TokenStream:
+    """A corpus, which is heard once. Each array has an entry for each token."""
+
+    data: NDArray[np.int32]
+    """Positions in the community's data."""
+    speakers: NDArray[np.signedinteger[Any]]
+    names: tuple[str, ...]
+    """Of the speakers."""
+    times: NDArray[np.float64] | None
+    window: int | None
+    """How many consecutive tokens are shuffled together, if not all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +68,9 @@ class Community:
     target: Winners | None
     test: tuple[Item, ...] = ()
     """What is scored and never heard."""
+    stream: TokenStream | None = None
+    mappings: tuple[tuple[Datum, float], ...] = ()
+    """Where only outputs are heard, the mappings that give them, with their frequencies."""
 
     @property
     def meant(self) -> tuple[Datum, ...]:
@@ -79,6 +99,12 @@ class Community:
             for form, frequency in zip(speaker.forms, speaker.frequencies, strict=True):
                 found[form] += scale * frequency
         return found
+
+    @property
+    def skewed(self) -> bool:
+        """Whether saying each entry of a speaker's list once would lose its frequencies."""
+        uneven = (len(set(speaker.frequencies)) > 1 for speaker in self.speakers)
+        return self.stream is None and any(uneven)
 
     @property
     def varies(self) -> bool:

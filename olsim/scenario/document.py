@@ -18,6 +18,7 @@ from olsim.formats.word_tables import read_word_table
 from olsim.ot.errors import OlsimError, unknown
 from olsim.scenario.data import settings_of
 from olsim.scenario.section import Section
+from olsim.scenario.stream import pack
 from olsim.scenario.word_files import IPA, names_word_file, overt_in, with_chart, with_tests
 
 Document = dict[str, Any]
@@ -26,6 +27,8 @@ MAX_SCENARIO_BYTES = 100_000_000
 
 _RIVALS = {"target": "language", "language": "target", "initial": "values", "values": "initial"}
 """Keys that say the same in two ways, so that setting one takes the other out."""
+_RIVALS_OF_A_STREAM = ("order", "budget", "stop_early")
+"""A stream that is given to a scenario is heard whole and in order, whatever these said."""
 _READING_KEYS = ("data", "sheet", "apriori", "distribution", "encoding")
 _FILE_KEYS = ("paradigm", "system", "languages", "words", "paradigm", "test", "inputs")
 """Keys whose value may be the name of a file."""
@@ -64,6 +67,9 @@ def override(top: Section, overrides: Mapping[str, Any]) -> Section:
         first, *rest = key.split(".")
         if first in _RIVALS and _RIVALS[first] not in overrides:
             table.pop(_RIVALS[first], None)
+        for rival in _RIVALS_OF_A_STREAM if first == "stream" else ():
+            if rival not in overrides:
+                table.pop(rival, None)
         table[first] = _set(deepcopy(table.get(first, {})), rest, value, key) if rest else value
     changed = top.overridden | {key.split(".")[0] for key in overrides}
     return replace(top, table=table, overridden=changed)
@@ -71,6 +77,8 @@ def override(top: Section, overrides: Mapping[str, Any]) -> Section:
 
 def reads_a_file(key: str, value: object) -> bool:
     """Whether a setting bears on the files that are read into a document."""
+    if key == "stream":
+        return True
     if key == "overt":
         return names_word_file(value)
     if key == "system.segments":
@@ -149,6 +157,9 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
         document["overt"] = overt_in(file, document.pop("sheet", None), notes)
     if names_file("inputs") and (file := path("inputs")):
         document["inputs"] = read_input_list(file, outputs=False, notes=notes)
+    if "stream" in document and not isinstance(document["stream"], Mapping):
+        source = path("stream") if names_file("stream") else document["stream"]
+        document["stream"] = pack(source, notes)
     if names_file("languages") and (file := path("languages")):
         document["languages"] = read_languages(file)
     if names_file("words") and (file := path("words")):

@@ -1,16 +1,19 @@
 """Every setting takes effect, or the user hears why it cannot."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from olsim.learners.base import Learner
 from olsim.learners.registry import LEARNERS, find_learner
 from olsim.scenario import KEYS, Scenario
 from olsim.scenario.condition import Condition
+from olsim.scenario.section import Section
 from olsim.scenario.speakers import SPEAKER_KEYS
 
 NOT_VARIED = {
     "learners": "name each learner instead, as with --learner",
-    **dict.fromkeys(("title", "about", "notes", "expect", "sweep"), "it has no effect on a run"),
+    **dict.fromkeys(
+        ("title", "about", "notes", "expect", "sweep", "evolve"), "it has no effect on a run"
+    ),
 }
 """The keys that a sweep cannot vary, and why."""
 
@@ -57,7 +60,9 @@ def _idle(name: str, scenario: Scenario, condition: Condition) -> Iterator[tuple
     for key, reason in learner.ignored(condition.community.data).items():
         yield key, f"for {name}, {reason}"
     if top.table.get("stop_early") and not condition.stop_early:
-        yield "stop_early", f"{name} always hears the whole budget"
+        whole = "a stream is heard whole" if condition.community.stream else None
+        yield "stop_early", whole or f"{name} always hears the whole budget"
+    yield from _idle_in_speech(top, condition)
     if not learner.blank().grammar.probabilistic:
         yield from ((key, f"{name}'s grammar does not vary") for key in ("judge", "tolerance"))
     elif condition.tolerance is None:
@@ -68,6 +73,25 @@ def _idle(name: str, scenario: Scenario, condition: Condition) -> Iterator[tuple
         for keys in [("target", "language"), *((key,) for key in SPEAKER_KEYS)]:
             if all(speaker.table.keys() & keys for speaker in speakers):
                 yield from ((key, "each speaker has its own") for key in keys)
+
+
+def _idle_in_speech(top: Section, condition: Condition) -> Iterator[tuple[str, str]]:
+    stream = condition.community.stream
+    if stream is None:
+        yield "window", "there is no stream to shuffle"
+        given = top.table.get("frequencies", ())
+        silences = 0 in (given.values() if isinstance(given, Mapping) else given)
+        if condition.order != "sampled" and condition.tolerance is None and not silences:
+            yield "frequencies", "only the sampled order uses them"
+        return
+    for key in ("forms", "frequencies", "weigh", "opening", "rate", "onset"):
+        yield key, "the stream says what is heard, and when"
+    if not any(s.table.keys() & {"target", "language", "says"} for s in top.sections("speakers")):
+        yield "speakers", "the stream says who speaks"
+    if condition.order == "listed":
+        yield "window", "the stream is not shuffled"
+    if top.table.get("budget", 0) > len(stream.data):
+        yield "budget", f"the stream has {len(stream.data):,} tokens, and is heard once"
 
 
 def _options(learners: Iterable[type[Learner]]) -> list[str]:

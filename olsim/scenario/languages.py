@@ -1,6 +1,7 @@
 """The languages that a scenario's speakers can have, and the data that each gives."""
 
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -26,6 +27,8 @@ class Corpus(NamedTuple):
     data: Weighted
     target: Winners | None = None
     """The whole mapping that gave the data, if one did."""
+    mappings: Sequence[tuple[Datum, float]] = ()
+    """If the data are bare outputs, what they were made from."""
 
 
 class Languages:
@@ -46,8 +49,11 @@ class Languages:
             return list(self.top.section("languages").table)
         return [str(number + 1) for number in range(len(self.typology))]
 
-    def corpus(self, owner: Section, says: Says | None, *, lexical: bool) -> Corpus:
-        """The data for the target or language that `owner` names, or else the listed data."""
+    def corpus(self, owner: Section, says: Says | None, *, lexical: bool, weighted: bool) -> Corpus:
+        """The data for the target or language that `owner` names, or else the listed data.
+
+        If it is `weighted`, a target's inputs are as frequent as they are in the listed data.
+        """
         if "target" in owner and "language" in owner:
             raise owner.error("give either 'target' or 'language', not both", "language")
         target = owner.get("target", str, None)
@@ -59,18 +65,25 @@ class Languages:
         if lexical and self.cells:
             with self.top.at("paradigm"):
                 require_reachable(self._paradigm, self.universe)
-        key = target, language, says
+        key = target, language, says, weighted
         if key not in self._corpora:
+            place: str | None
             if target is not None:
-                with owner.at("target"):
+                place = "target"
+                with owner.at(place):
                     corpus = self._of_ranking(self.universe.con.parse_hierarchy(target), says)
             elif language is not None:
-                with owner.at("language"):
+                place = "language"
+                with owner.at(place):
                     corpus = self._of_language(str(language), says)
             else:
+                place = None
                 with owner.at():
-                    corpus = Corpus(self._recast(self.listed, says))
-            self._corpora[key] = corpus
+                    corpus = Corpus(self.listed)
+            if place and weighted:
+                corpus = corpus._replace(data=self._weighted(corpus.data))
+            with owner.at(place):
+                self._corpora[key] = self._recast(corpus, says)
         return self._corpora[key]
 
     @cached_property
@@ -151,7 +164,7 @@ class Languages:
             data = [(self.universe.gen.hear(input, form), 1.0) for input, form in mapping.items()]
         except OlsimError as error:
             raise OlsimError(f"language {name}: {error}") from None
-        return Corpus(self._recast(data, says))
+        return Corpus(data)
 
     def _of_ranking(self, ranking: Hierarchy, says: Says | None) -> Corpus:
         con = self.universe.con
@@ -180,21 +193,39 @@ class Languages:
             for tableau, best in zip(self.universe.tableaux, winners, strict=True)
             for form in dict.fromkeys(tableau.overt[candidate] for candidate in each(best))
         ]
-        return Corpus(self._recast(data, says), winners)
+        return Corpus(data, winners)
 
-    def _recast(self, data: Weighted, says: Says | None) -> Weighted:
+    def _weighted(self, data: Weighted) -> Weighted:
+        """An input's frequency is shared among its outputs. One with none listed counts as 1."""
+        listed: dict[str | None, float] = defaultdict(float)
+        for datum, frequency in read_observed(self.top, self.universe):
+            listed[datum.input] += frequency
+        outputs = Counter(datum.input for datum, _ in data)
+        return [
+            (
+                datum,
+                listed[datum.input] / outputs[datum.input] if listed[datum.input] else frequency,
+            )
+            for datum, frequency in data
+        ]
+
+    def _recast(self, corpus: Corpus, says: Says | None) -> Corpus:
+        data = corpus.data
         if says == "words" and not any(datum.word for datum, _ in data) and self._system:
             raise OlsimError(
                 "there are no words to learn; give 'words', a 'target' or a 'language'"
             )
         if says != "phonotactics":
-            return data
+            return corpus
+        # A target's ERCs come first, and are heard as they are.
+        ercs = [entry for entry in data if corpus.target is not None and entry[0].output is None]
+        data = data[len(ercs) :]
         forms: dict[str, float] = {}
         for datum, frequency in data:
             if datum.output is None:
                 raise OlsimError("bare ERCs have no outputs to take as inputs")
             forms[datum.output] = forms.get(datum.output, 0) + frequency
-        return self._own_inputs(forms)
+        return Corpus(ercs + self._own_inputs(forms), corpus.target, mappings=data)
 
 
 def _oriented(datum: Datum, ranking: Hierarchy) -> Datum:

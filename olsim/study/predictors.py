@@ -10,8 +10,8 @@ from olsim.experiment.stored import read_community
 from olsim.log.connection import Connection, records
 from olsim.scenario.condition import Community, Order
 from olsim.sim.run.chunk import Ints
+from olsim.sim.run.recital import speech_of
 from olsim.sim.run.schedule import Schedule
-from olsim.sim.run.speech import Speech
 
 _FAILURES = {"not converging": "NOT converged", "overgenerating": "overgenerates"}
 _MOST_CONDITIONS = 3
@@ -48,7 +48,8 @@ def _within(connection: Connection, condition_id: int, failure: str) -> Iterator
     (logged,) = records(connection, "FROM log_conditions WHERE condition_id = ?", condition_id)
     community = read_community(connection, condition_id)
     labels = [datum.label for datum in community.meant]
-    if len(labels) > _MOST_FORMS:
+    tokens = len(community.stream.data) if community.stream else 0
+    if len(labels) > _MOST_FORMS or tokens > _MOST_FORMS:
         return
     # Not the first runs, for the first permutations all begin alike.
     runs = connection.execute(
@@ -94,8 +95,10 @@ def _first_heard(community: Community, order: Order, seed: int, runs: Ints) -> I
     schedule, steps = Schedule(community.voices), 0
     for _ in range(_PASSES_SAMPLED if order == "sampled" else 1):
         steps = schedule.end_of_pass(steps + 1, _MOST_FORMS * _PASSES_SAMPLED)
+    if community.stream:
+        steps = len(community.stream.data)
     columns = np.arange(len(runs))
-    data = Speech(community, order, seed, schedule, runs).block(0, steps, columns)
+    data = speech_of(community, order, seed, schedule, runs).block(0, steps, columns)
     first = np.full((len(community.data), len(runs)), steps)
     for step in reversed(range(steps)):
         first[data[step], columns] = step

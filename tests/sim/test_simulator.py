@@ -85,6 +85,7 @@ def test_runs_end_as_the_outcomes_are_defined(data):
         "order": data.draw(st.sampled_from(["listed", "shuffled", "reshuffled", "sampled"])),
         "noise": data.draw(st.sampled_from([0, 0, 0.2])),
         "budget": data.draw(st.integers(1, 40)),
+        "stop_early": True,
     }
     learner = data.draw(st.sampled_from(["cd", "broihier", "conservative", "bcd"]))
     condition = olsim.Scenario.load(scenario).condition(learner)

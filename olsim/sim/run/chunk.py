@@ -73,6 +73,8 @@ class Chunk:
     steps: Steps | None
     """None if only summaries were asked for."""
     reactions: Mapping[int, tuple[Event, ...]]
+    said_by: Integers | None = None
+    """For each row of `steps`, its speaker or NOTHING, where runs differ from `turns` in that."""
 
 
 @dataclass(frozen=True)

@@ -109,6 +109,8 @@ class Cohort:
     def move_to(self, automaton: Automaton, scorer: Scorer) -> None:
         """Just after a cut, go on with another automaton, so that the old one can be freed."""
         old = self._rules.automaton
+        if automaton is old:
+            return
         history = self._history
         states = _renumbered(history.states, lambda state: automaton.state_id(old.states[state]))
         reactions = history.reactions

@@ -7,7 +7,7 @@ from math import factorial
 import numpy as np
 
 from olsim.scenario.condition import Community, Order
-from olsim.sim.run.chunk import Ints
+from olsim.sim.run.chunk import Chunk, Integers, Ints
 from olsim.sim.run.draws import Stream, keys, uniform, word
 from olsim.sim.run.schedule import Schedule
 
@@ -40,6 +40,10 @@ class Speech:
                 data[own] = self._said(who, turns[own], live)
         return data
 
+    def said_by(self, chunk: Chunk) -> Integers | None:
+        """For each row of a chunk's steps, its speaker, if that is not the same in every run."""
+        return None
+
     def _said(self, who: int, turns: Ints, live: Ints) -> Ints:
         meant = self._meant(who, turns, live)
         if self.community.speakers[who].noise:
@@ -59,18 +63,17 @@ class Speech:
                 return forms[np.searchsorted(total[:-1] / total[-1], draws, side="right")]
             case "reshuffled":
                 passes = range(turns[0] // size, turns[-1] // size + 1)
-                positions = self._shuffles(who, passes, self.runs[live])
+                positions = self._shuffles(who, passes, size, self.runs[live])
                 return forms[positions[turns - passes.start * size]]
         if who not in self._repeated:
             if self.order == "shuffled":
-                self._repeated[who] = forms[self._shuffles(who, range(1), self.runs)]
+                self._repeated[who] = forms[self._shuffles(who, range(1), size, self.runs)]
             else:
                 self._repeated[who] = forms[self._permutations(who)]
         return self._repeated[who].take(live, axis=1).take(turns % size, axis=0)
 
-    def _shuffles(self, who: int, passes: range, runs: Ints) -> Ints:
-        """Positions in the speaker's list: a row for each turn of these passes, a column a run."""
-        size = len(self.community.speakers[who].forms)
+    def _shuffles(self, who: int, passes: range, size: int, runs: Ints) -> Ints:
+        """Positions in a list of this size: a row for each turn of these passes, a column a run."""
         turns = np.arange(passes.start * size, passes.stop * size, dtype=np.uint64)
         draws = word(keys(self.seed, runs, Stream.ORDER, who)[:, None], turns)
         # Sorting draws whose low bits are positions is several times quicker than argsort.

@@ -92,6 +92,8 @@ class Job(Generic[T]):
             seconds += perf_counter() - began
             yield [packed]
             began = perf_counter()
+        if stream := simulator.condition.community.stream:  # it is shuffled however soon they end
+            steps = max(steps, piece.size * len(stream.data))
         self.costs.append(Cost(piece, seconds, steps))
         diagnostics.trace(
             "runs simulated", learner=cell.learner, runs=piece.size, seconds=round(seconds, 3)

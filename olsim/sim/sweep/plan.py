@@ -84,6 +84,14 @@ class Plan:
         # Scenarios that share their languages also share all that they have to warn of.
         distinct = {scenario.languages: scenario for scenario in self.scenarios}
         warnings = [warning for scenario in distinct.values() for warning in scenario.warnings()]
+        warnings += [
+            f"In {condition.order} order {cell.learner} hears each form once a pass, whatever its "
+            "frequency."
+            for cell, condition in zip(self.cells, self.conditions, strict=True)
+            if condition.learner.gradual
+            and condition.order != "sampled"
+            and condition.community.skewed
+        ]
         return list(dict.fromkeys([*self.scenario.notes, *warnings, *idle]))
 
 
@@ -118,7 +126,8 @@ def plan_sweep(
     summary_only: bool,
 ) -> Plan:
     """Every learner, with every combination of the varied keys, in the same orders."""
-    classes, section = _classes(scenario, learners), scenario.top.section("sweep")
+    classes = _classes(scenario, learners)
+    section = scenario.top.section("sweep")
     axes = {key: section.get(key, list[Any]) for key in section.table if key != "orders"}
     axes = {key: values for key, values in axes.items() if key not in scenario.top.overridden}
     axes |= {key: list(values) for key, values in vary.items()}
@@ -136,7 +145,8 @@ def plan_sweep(
             raise OlsimError(f"'{key}' cannot be varied: {reason}")
         if not values:
             raise OlsimError(f"give one or more values of '{key}' to vary")
-        if (size := size * len(values)) > MAX_CONDITIONS:
+        size *= len(values)
+        if size > MAX_CONDITIONS:
             raise TooLargeError(f"a sweep may have at most {MAX_CONDITIONS:,} conditions")
 
     gradual = any(learner.gradual for learner in classes.values())
@@ -145,14 +155,29 @@ def plan_sweep(
         parameters = dict(zip(axes, values, strict=True))
         varied = scenario.vary(parameters)
         if orders == "all":
-            order, count = "permuted", varied.community(lexical=learner.lexical).permutations
+            order = "permuted"
+            count = _all_orders(varied, learner)
         else:
-            order, count = varied.order(gradual), int(orders)
+            order = varied.order(gradual)
+            count = int(orders)
             if order == "permuted":
                 raise OlsimError("the first permutations are no fair sample; use --orders all")
             order = "shuffled" if order == "listed" and "order" not in axes else order
         cells.append(Cell(name, parameters | {"order": order}, 0, count))
     return _checked(Plan("sweep", scenario, classes, tuple(cells), summary_only))
+
+
+def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
+    """How many there are. Refused where they would drop what the scenario says of its data."""
+    community = scenario.community(lexical=learner.lexical)
+    if community.stream:
+        raise OlsimError("a stream's orders can only be sampled; give --orders N")
+    if community.skewed and scenario.order(learner.gradual) == "sampled":
+        raise OlsimError(
+            "--orders all says each form once a pass, which would drop the data's frequencies; "
+            "give --orders N, or --order listed to do without them"
+        )
+    return community.permutations
 
 
 def _checked(plan: Plan) -> Plan:
