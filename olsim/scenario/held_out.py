@@ -20,6 +20,7 @@ class ListedTest(NamedTuple):
     input: str
     output: str | None
     """What it should give, if that is said."""
+    starred: bool = False
 
 
 class Item(NamedTuple):
@@ -31,6 +32,8 @@ class Item(NamedTuple):
     """None for a word, whose input is the learner's own affair."""
     answers: dict[Datum, float]
     """What the test, the data or the target say that it gives, and how often."""
+    starred: Datum | None = None
+    """For a form that the grammar should keep out, its mapping onto itself."""
 
 
 def listed_tests(top: Section) -> list[ListedTest]:
@@ -42,7 +45,10 @@ def listed_tests(top: Section) -> list[ListedTest]:
         pairs = [[*_ARROW.split(text.strip(), maxsplit=1), ""] for text in given]
     tests = [ListedTest(pair[0], pair[1] or None) for pair in pairs]
     if "overt" in top:  # where a linguist would star the forms that should be kept out
-        tests = [test._replace(input=test.input.removeprefix(_ILL_FORMED)) for test in tests]
+        tests = [
+            ListedTest(input.removeprefix(_ILL_FORMED), output, input.startswith(_ILL_FORMED))
+            for input, output, _ in tests
+        ]
     return list(dict.fromkeys(tests))
 
 
@@ -61,7 +67,7 @@ def read_items(
     with top.at("test"):
         if not (tests := listed_tests(top)):
             raise OlsimError("list one or more inputs or forms")
-        for input, output in tests:
+        for input, output, starred in tests:
             if morphemes.issuperset(input.split("-")):
                 if output is not None:
                     raise OlsimError(f"list {input} among the words, and only its name here")
@@ -71,12 +77,12 @@ def read_items(
             item = items.setdefault(tableau.input, Item(tableau.input, tableau, {}))
             if output is not None:
                 item.answers[universe.gen.hear(input, output)] = 1.0
-    return tuple(
-        item._replace(
-            answers=item.answers or known[item.input] or _under_target(item, top, universe)
-        )
-        for item in items.values()
-    )
+            elif starred:
+                items[item.input] = item._replace(starred=universe.gen.own_input(input))
+    for item in items.values():
+        if not item.answers and not item.starred:
+            item.answers.update(known[item.input] or _under_target(item, top, universe))
+    return tuple(items.values())
 
 
 def _under_target(item: Item, top: Section, universe: Universe) -> dict[Datum, float]:

@@ -173,7 +173,7 @@ def _words(top: Section) -> Iterator[str]:
     for mapping in top.get("languages", dict[str, dict[str, str]], {}).values():
         texts += [*mapping, *mapping.values()]
     if "paradigm" not in top:
-        texts += [text for test in listed_tests(top) for text in test if text]
+        texts += [text for test in listed_tests(top) for text in (test.input, test.output) if text]
     for text in texts:
         yield text.replace(ROOT_SIGN, "")
 

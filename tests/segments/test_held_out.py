@@ -20,6 +20,7 @@ kap\tka\t3\t0\t1\t0
 tik\tti\t0\t0\t1\t0
 \ttik\t0\t0\t0\t1
 """
+FAITHFUL = {"values": {"Ident(voice)": 200, "Max": 200}, "budget": 10}
 
 
 def heard(run):
@@ -68,6 +69,9 @@ def test_forms_measure_restrictiveness(text, tmp_path, db):
     bcd, cd = olsim.run("dutch-phonotactics", ["bcd", "cd"], test=tmp_path / "wugs.csv", db=db)
     assert "bɑk" not in heard(bcd)
     assert (bcd.extra_forms, cd.extra_forms) == (["blɪk"], ["blɪk", "bɛd"])
+    assert (bcd.test_accuracy, cd.test_accuracy) == (1, 0.5)
+    (gla,) = olsim.run("dutch-phonotactics", ["gla"], test=["*bɛd"], **FAITHFUL, db=db)
+    assert gla.test_accuracy < 0.01
 
 
 def test_the_target_answers_for_an_input_outside_the_base(db):

@@ -1,13 +1,11 @@
 """How good a learner's grammar is: its accuracy on the data, and what else it lets in."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from olsim.learners.lexical.derivation import readings_of, tableau_of, underlying
+from olsim.learners.lexical.derivation import readings_of, underlying
 from olsim.learners.lexicon import Lexicon
 from olsim.learners.state import State
-from olsim.ot.bits import each
 from olsim.ot.data import Datum, Word
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.observations import Fit, Observations
@@ -15,7 +13,7 @@ from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition
-from olsim.scenario.held_out import Item
+from olsim.sim.run.held_out import Tested, judge_distribution, judge_optima
 
 FORMS_LISTED = 20
 _EVALUATIONS = 1000
@@ -25,14 +23,6 @@ _EVALUATIONS = 1000
 class UnderlyingForm(NamedTuple):
     morpheme: str
     form: str
-
-
-class Tested(NamedTuple):
-    input: str
-    outputs: tuple[str, ...]
-    """With no noise. There are several if they tie, and none if a morpheme was never heard."""
-    right: bool | None
-    """None if the right output is not known."""
 
 
 class Score(NamedTuple):
@@ -59,7 +49,7 @@ class Score(NamedTuple):
     underlying: tuple[UnderlyingForm, ...] | None = None
     """The lexicon, with the defaults for any features that are unset."""
     test_accuracy: float | None = None
-    """Like `accuracy`, on the test items whose right output is known. None if there are none."""
+    """Like `accuracy`, on the test items that have an answer or a star. None if there are none."""
     tested: tuple[Tested, ...] | None = None
     """The first few test items, any that are wrong before the others."""
 
@@ -80,9 +70,9 @@ class Scorer:
         if self.condition.tolerance is not None:
             community = self.condition.community
             score = score._replace(**_fit(grammar, community)._asdict())
-            if community.answers:
-                test = _test_observations(community)
-                score = score._replace(test_accuracy=test.fit(test.predicted(grammar)).accuracy)
+            if community.test:
+                accuracy = judge_distribution(grammar, community, _EVALUATIONS)
+                score = score._replace(test_accuracy=accuracy)
         return score._replace(values=grammar.values) if grammar.values else score
 
 
@@ -101,11 +91,6 @@ def _fit(grammar: Grammar, community: Community) -> Fit:
 @lru_cache(maxsize=1)
 def _observations(community: Community) -> Observations:
     return Observations(zip(community.meant, community.frequencies, strict=True), _EVALUATIONS)
-
-
-@lru_cache(maxsize=1)
-def _test_observations(community: Community) -> Observations:
-    return Observations(community.answers.items(), _EVALUATIONS)
 
 
 def _score_optima(state: State, condition: Condition) -> Score:
@@ -134,7 +119,8 @@ def _score_optima(state: State, condition: Condition) -> Score:
     if forms := underlying(universe, state.lexicon):
         score = score._replace(underlying=tuple(map(UnderlyingForm._make, forms.items())))
     if community.test:
-        score = _score_test(score, state, community, right)
+        test_accuracy, tested = judge_optima(state, community, right)
+        score = score._replace(test_accuracy=test_accuracy, tested=tested)
     if not universe.tableaux:
         return score
     winners = tuple(optima.values())
@@ -149,33 +135,6 @@ def _score_optima(state: State, condition: Condition) -> Score:
         extra_forms=tuple(extra[:FORMS_LISTED]),
         same_inventory=inventory == community.inventory,
     )
-
-
-def _score_test(
-    score: Score, state: State, community: Community, right: Callable[[Datum], bool]
-) -> Score:
-    verdicts = {answer: right(answer) for answer in community.answers}
-
-    def verdict(item: Item) -> bool | None:
-        return any(verdicts[answer] for answer in item.answers) if item.answers else None
-
-    wrong_first = sorted(community.test, key=lambda item: verdict(item) is not False)
-    tested = [
-        Tested(item.input, _outputs(item, state, community.universe), verdict(item))
-        for item in wrong_first[:FORMS_LISTED]
-    ]
-    accuracy = sum(verdicts.values()) / len(verdicts) if verdicts else None
-    return score._replace(test_accuracy=accuracy, tested=tuple(tested))
-
-
-def _outputs(item: Item, state: State, universe: Universe) -> tuple[str, ...]:
-    tableau = item.tableau or tableau_of(universe, state.lexicon, item.input.split("-"))
-    if tableau is None and item.answers and not state.lexicon.entries:
-        tableau = next(iter(item.answers)).mappings[0].tableau  # the word as its own input
-    if tableau is None:
-        return ()
-    optima = each(state.grammar.noiseless().optima(tableau))
-    return tuple(dict.fromkeys(tableau.overt[candidate] for candidate in optima))
 
 
 def show_lexicon(state: State) -> str | None:
