@@ -7,6 +7,7 @@ from pathlib import Path
 from benchmarks import (
     commands,
     discrete,
+    fitting,
     lexicon,
     logged_run,
     loops,
@@ -22,6 +23,6 @@ if hasattr(os, "sched_setaffinity"):
     for thread in Path("/proc/self/task").iterdir():
         os.sched_setaffinity(int(thread.name), {min(os.sched_getaffinity(0))})
 print(f"Praat's loop runs {praat.machine_factor():.2f} times as fast as on the reference machine")
-for benchmark in (logged_run, sweeps, loops, discrete, ranking, lexicon, phonotactics):
+for benchmark in (logged_run, sweeps, loops, discrete, ranking, fitting, lexicon, phonotactics):
     benchmark.main()
 stress.main(Path(sys.argv[1]) if sys.argv[1:] else None, seeds=5)

@@ -5,7 +5,7 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import near, note_some, show, show_json, table, working
+from olsim.cli.output import near, note_some, show, show_json, spell_for, table, working
 
 if TYPE_CHECKING:
     from olsim.api.explore import Explored
@@ -28,6 +28,7 @@ def command(
     language: options.Language = None,
     faithfulness: options.Faithfulness = None,
     sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     apriori: options.Apriori = None,
     distribution: options.Distribution = None,
     settings: options.Set = None,
@@ -45,6 +46,7 @@ def command(
         language=language,
         faithfulness=faithfulness,
         sheet=sheet,
+        encoding=encoding,
         apriori=apriori,
         distribution=distribution,
     )
@@ -55,6 +57,7 @@ def command(
         show_json(found.as_dict())
         return
     con = loaded.universe.con
+    spell_for(loaded)
     show(loaded.title, f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}\n")
     _show(found)
     note_some(found.notes, "--json")

@@ -26,15 +26,19 @@ def command(
         Option("--param", "-p", help="A query's parameter, as NAME=VALUE. May be repeated."),
     ] = None,
     format: Annotated[Literal["table", "csv", "json"], Option(help="How to print.")] = "table",
+    encoding: options.Encoding = None,
     db: options.Db = options.DEFAULT_DB,
     json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
     verbose: options.Verbose = 0,
 ) -> None:
     """Ask the log a question in SQL. The log is opened read-only."""
+    from olsim.formats.text import decoding
     from olsim.log.connection import open_log
     from olsim.log.queries import column_names, execute
 
-    with open_log(db) as log, execute(log, query, dict(map(split, parameters or ()))) as cursor:
+    given = dict(map(split, parameters or ()))
+    with decoding(encoding) as decoder, open_log(db) as log, execute(log, query, given) as cursor:
+        note(decoder.notes)
         chunks = iter(lambda: cursor.fetchmany(_ROWS_FETCHED), [])
         printer = _PRINTERS["json" if json else format]
         printer(column_names(cursor), (row for chunk in chunks for row in chunk))

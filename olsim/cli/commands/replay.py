@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from olsim.cli import options
-from olsim.cli.output import show, show_json, table
+from olsim.cli.output import show, show_json, spell_as, table
 
 if TYPE_CHECKING:
     from olsim.log.trajectory import Trajectory
@@ -24,11 +24,13 @@ def command(
     """Show what a learner knew at any step, from the log alone."""
     from olsim.api.results import Snapshot
     from olsim.experiment.rebuilding import read_trajectory
+    from olsim.experiment.stored import read_notation
     from olsim.experiment.verifying import first_difference
     from olsim.log.connection import open_log
 
     with open_log(db) as log:
         trajectory = read_trajectory(log, run_id)
+        spell_as(read_notation(log, run_id), trajectory.con.names)
         difference = first_difference(log, run_id) if verify else None
     if json:
         verified = {"verified": not difference, "difference": difference} if verify else {}

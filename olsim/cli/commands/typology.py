@@ -4,12 +4,13 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import show, show_json, table
+from olsim.cli.output import note, show, show_json, spell_for, table
 
 if TYPE_CHECKING:
     from olsim.api.typology import Language
 
-_LANGUAGES_SHOWN, _ITEMS_SHOWN = 30, 8
+_LANGUAGES_SHOWN = 30
+_ITEMS_SHOWN = 8
 
 
 def command(
@@ -26,12 +27,15 @@ def command(
     """List every language of a system or a set of tableaux."""
     from olsim.api.typology import typology
     from olsim.ot.errors import OlsimError
+    from olsim.scenario import Scenario
 
-    found = typology(
-        scenario, **scenario_keys(settings, sheet=sheet, encoding=encoding, apriori=apriori)
-    )
+    keys = scenario_keys(settings, sheet=sheet, encoding=encoding, apriori=apriori)
+    loaded = Scenario.load(scenario, keys)
+    found = typology(loaded)
     if language is not None and not 1 <= language <= found.count:
         raise OlsimError(f"the typology's languages are numbered from 1 to {found.count}")
+    spell_for(loaded)
+    note(loaded.notes)
     if json:
         show_json(found.as_dict())
     elif language:

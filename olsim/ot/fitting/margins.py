@@ -13,9 +13,9 @@ from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.ot.grammars.stack import Floats, Ints
 
-MAX_SUSPECTS = 2_000
-MAX_NODES = 2_000
-"""The search for a smallest conflict is over this many rows, and stops after this many branches."""
+MAX_SUSPECTS = 300
+MAX_SECONDS = 5
+"""The search for a smallest conflict is over this many rows, and stops after this long."""
 
 SLACK = 1e-6
 """How far the solver's rounding may leave a margin short of 1."""
@@ -70,6 +70,8 @@ def smallest_conflict(margins: Floats, fixed: Floats) -> tuple[list[int], bool]:
     suspects = _suspects(margins, fixed)
     rows = margins[suspects]
     conflict = _obvious(rows) or _irreducible(rows, fixed)
+    if len(conflict) > 2:
+        conflict = _two(rows, conflict) or conflict
     proven = len(conflict) == 1 or (len(conflict) == 2 and not len(fixed))
     if not proven and len(rows) <= MAX_SUSPECTS:
         fewest, proven = _fewest(rows, fixed)
@@ -98,10 +100,24 @@ def _obvious(margins: Floats) -> list[int]:
     bounded = np.flatnonzero((margins <= 0).all(axis=1))
     if len(bounded):
         return [int(bounded[0])]
-    rows = {(margin + 0.0).tobytes(): row for row, margin in enumerate(margins)}  # + 0.0 ends -0.0
+    # Sums with 0.0 have no negative zero, whose bytes would differ.
+    rows = {(margin + 0.0).tobytes(): row for row, margin in enumerate(margins)}
     for row, margin in enumerate(margins):
-        if (opposite := rows.get((0.0 - margin).tobytes())) is not None:
+        opposite = rows.get((0.0 - margin).tobytes())
+        if opposite is not None:
             return [row, opposite]
+    return []
+
+
+def _two(margins: Floats, suspects: list[int]) -> list[int]:
+    """One of the suspects, and a row that some multiple of it leaves with no positive margin."""
+    for suspect in suspects:
+        margin = margins[suspect]
+        most = (margins[:, margin > 0] / -margin[margin > 0]).min(axis=1, initial=np.inf)
+        least = (margins[:, margin < 0] / -margin[margin < 0]).max(axis=1, initial=0)
+        opposed = (least <= most) & (margins[:, margin == 0] <= 0).all(axis=1)
+        if opposed.any():
+            return [suspect, int(opposed.argmax())]
     return []
 
 
@@ -145,7 +161,7 @@ def _fewest(margins: Floats, fixed: Floats) -> tuple[list[int], bool]:
             LinearConstraint(1.0 * ~used, lb=1, ub=1),
             LinearConstraint(only_if_used, ub=0),
         ],
-        options={"node_limit": MAX_NODES},
+        options={"time_limit": MAX_SECONDS},
     )
     if found.x is None:
         return [], False
