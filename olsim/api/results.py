@@ -46,7 +46,7 @@ class Strata(list[list[str]]):
 
 
 class Entries(dict[str, str]):
-    """A lexicon: each morpheme's feature values, such as "?-+", with "." between units."""
+    """A lexicon: each morpheme's feature values, such as "?-.++", or segments, /hɑn{d,t}/."""
 
     def __init__(self, entries: Any = (), features: Sequence[str] = ()) -> None:
         super().__init__(entries)
@@ -101,6 +101,8 @@ class Run:
     lexicon: str | None
     underlying: dict[str, str]
     """Each morpheme's form, with every feature filled in."""
+    notes: list[str]
+    """What the learner remarked, and why it failed if it did, from the `notes` view."""
     test_accuracy: float | None
     tested: list[dict[str, Any]] | None
     """The first few test items, wrong ones first: `input`, `outputs` and `right`."""
@@ -109,6 +111,7 @@ class Run:
     @classmethod
     def of(cls, row: dict[str, Any], con: Con, db: Path) -> Self:
         row = row | {"hierarchy": Strata(row["strata"], con.named(con.faithfulness)), "db": db}
+        row["notes"] = row.get("notes") or []
         row["underlying"] = row["underlying"] or {}
         return cls(**{field.name: row[field.name] for field in fields(cls)})
 

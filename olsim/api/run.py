@@ -10,6 +10,13 @@ from olsim.log.connection import DEFAULT_DB, records
 from olsim.scenario import Scenario
 from olsim.sim.sweep.plan import LearnerSpec, plan_run
 
+_RUNS = """
+    WITH made AS (FROM runs WHERE experiment_id = ?)
+    FROM made LEFT JOIN (
+        SELECT run_id, list(note ORDER BY step, seq) AS notes
+        FROM notes SEMI JOIN made USING (run_id) GROUP BY run_id
+    ) USING (run_id) ORDER BY run_id"""
+
 
 def run(
     scenario: object,
@@ -28,5 +35,5 @@ def run(
     plan = plan_run(Scenario.load(scenario, keys), learners, index)
     origin = origin_of("run", scenario, learners, keys, index=index or None, db=db)
     with carry_out(db, plan, origin) as (log, experiment):
-        rows = records(log, "FROM runs WHERE experiment_id = ? ORDER BY run_id", experiment)
+        rows = records(log, _RUNS, experiment)
     return Runs(Run.of(row, plan.scenario.universe.con, Path(db).absolute()) for row in rows)

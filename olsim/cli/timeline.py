@@ -6,7 +6,7 @@ from rich.text import Text
 
 from olsim.cli.output import console, show, table
 from olsim.learners.events import Event
-from olsim.learners.events.lexical import Recorded
+from olsim.learners.events.lexical import Aligned, Recorded
 from olsim.learners.events.ranking import Erred, Revised, Started, Stored
 from olsim.log.trajectory import Trajectory
 from olsim.ot.bits import members
@@ -80,7 +80,8 @@ def _show_table(group: Sequence[Trajectory], whole: bool) -> None:
 def _only_records(trajectory: Trajectory, number: int) -> bool:
     if number >= trajectory.last:
         return False
-    return [type(event) for event in trajectory.step(number).events] == [Recorded]
+    kinds = {type(event) for event in trajectory.step(number).events}
+    return Recorded in kinds and kinds <= {Recorded, Aligned}
 
 
 def _row(group: Sequence[Trajectory], number: int, whole: bool) -> list[Text]:

@@ -38,6 +38,8 @@ def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Traje
         versions = f"it was made by olsim {maker['olsim_version']}, and this is {__version__}"
         same = maker["olsim_version"] == __version__
         cause = "the code has changed, or the learner is not a pure function" if same else versions
+        if maker["format_1"] and condition.learner.lexical:
+            cause = "olsim 0.1 wrongly let a word that ties with another output count as learned"
         raise OlsimError(f"{what} cannot be rebuilt: {cause} ({difference})")
     return trajectory
 

@@ -70,6 +70,9 @@ class Learner(ABC):
         """Each of its options that can have no effect on these data, and why."""
         return {"values": "'initial' is given too"} if self.options.initial else {}
 
+    def admit(self, data: Sequence[Datum]) -> None:  # noqa: B027
+        """Raise `OlsimError`, before any run, if these are data that it cannot work on."""
+
     def blank(self) -> State:
         """The state before any event. Its grammar says how outputs will be chosen."""
         return State()

@@ -1,6 +1,5 @@
 """One learner's column of the page at one step, as pieces of HTML."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -9,9 +8,10 @@ from olsim.learners.error_driven import interpret
 from olsim.learners.events.lexical import Assigned, Joined, Mapped, Tested
 from olsim.learners.events.ranking import Erred, Parsed, Revised, Started, Stored
 from olsim.learners.events.stochastic import Adjusted
+from olsim.learners.lexical.derivation import readings_of
 from olsim.log.trajectory import Trajectory
 from olsim.ot.hierarchy import r_measure
-from olsim.ot.readings import BareErc, Mapping, Reading
+from olsim.ot.readings import BareErc, Reading
 from olsim.report import markup, tables
 from olsim.report.moments import Moment
 from olsim.scenario.condition import Community
@@ -34,15 +34,18 @@ class Frame(NamedTuple):
 
 class Framer:
     def __init__(self, trajectory: Trajectory, community: Community) -> None:
-        self.trajectory, self.con, self.verdict = trajectory, trajectory.con, verdict(trajectory)
+        self.trajectory = trajectory
+        self.con = trajectory.con
+        self.verdict = verdict(trajectory)
         self.data = {datum.label: datum for datum in community.data}
-        self.inputs = {tableau.input: tableau for tableau in community.universe.tableaux}
+        self.universe = community.universe
         system = community.universe.system
         self.features = system.features.names if system else ()
         self.pooled = trajectory.run["ties"] == "pool"
 
     def __call__(self, moment: Moment) -> Frame:
-        con, (step, before, after, store) = self.con, moment
+        con = self.con
+        step, before, after, store = moment
         speaker = step.speaker if len(self.trajectory.speakers) > 1 else None
         ending = self.verdict if step.number == self.trajectory.last else None
         r = r_measure(after.hierarchy, con.faithfulness) if con.faithfulness else None
@@ -75,7 +78,9 @@ class Framer:
 
     def _tableau(self, moment: Moment) -> tuple[tables.Grid | None, bool]:
         """Under the hierarchy from before the step, and whether the learner adds noise to that."""
-        con, hierarchy, errors = self.con, moment.before.hierarchy, moment.events(Erred)
+        con = self.con
+        hierarchy = moment.before.hierarchy
+        errors = moment.events(Erred)
         noisy = bool(moment.before.values)
         if not (readings := self._readings(moment)):
             return None, noisy
@@ -84,8 +89,8 @@ class Framer:
             rows = [(reading.pair(0), reading.against(0), role) for reading in readings]
             return tables.comparative_tableau(con, hierarchy, [rows]), noisy
         tableau, winner = readings[0]
-        own = (error for error in errors if _erred_on(readings[0], error))
-        losers = [tableau.candidates.index(error.loser) for error in own if error.loser]
+        named = {error.loser for error in errors if _erred_on(readings[0], error)}
+        losers = [i for i, candidate in enumerate(tableau.candidates) if candidate in named]
         optima = 0 if noisy else tableau.best(hierarchy, self.pooled)
         grid = tables.violation_tableau(con, hierarchy, tableau, winner, losers, optima=optima)
         return grid, noisy
@@ -93,10 +98,15 @@ class Framer:
     def _readings(self, moment: Moment) -> list[Reading]:
         """What the learner took the form to be, the likeliest first."""
         if mapped := moment.events(Mapped):
-            return list(self._derivation(mapped[-1]))
+            return self._derivation(mapped[-1], moment)
         datum = self.data.get(moment.step.form or "")
-        if datum is None or (datum.word and moment.after.lexicon.words):
-            return []  # to a lexicon learner, a word is not its own input
+        if datum is None:
+            return []
+        if datum.word and moment.after.lexicon.words:
+            # To a lexicon learner a word is not its own input. A batch one has none for it yet.
+            if not moment.events(Erred):
+                return []
+            return list(readings_of(self.universe, moment.after.lexicon, datum.word))
         if errors := moment.events(Erred):
             return sorted(datum.readings, key=lambda r: not _erred_on(r, errors[0]))
         if parsed := moment.events(Parsed):
@@ -105,14 +115,18 @@ class Framer:
             return [interpret(datum, moment.before.hierarchy)]
         return sorted(datum.readings, key=lambda r: r.rivals(moment.before.hierarchy, self.pooled))
 
-    def _derivation(self, mapped: Mapped) -> Iterator[Mapping]:
-        datum, tableau = self.data.get(mapped.word), self.inputs.get(mapped.input)
-        if datum and tableau and (output := datum.readings[0].candidate) in tableau.candidates:
-            yield Mapping(tableau, tableau.candidates.index(output))
+    def _derivation(self, mapped: Mapped, moment: Moment) -> list[Reading]:
+        datum = self.data.get(mapped.word)
+        if datum and mapped.ground == "phonotactics":
+            return list(datum.readings)
+        if datum and datum.word and mapped.ground == "lexicon":
+            return list(readings_of(self.universe, moment.after.lexicon, datum.word))
+        return []
 
     def _joins(self, moment: Moment) -> tuple[list[tuple[str, list[str], tables.Grid]], list[str]]:
         """Each with its words and the features that its signs stand for. Fruitful ones first."""
-        found, unset = [], {}
+        found = []
+        unset = {}
         for event in moment.step.events:
             if isinstance(event, Tested):
                 unset[event.words] = list(map(str, event.unset))

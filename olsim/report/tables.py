@@ -1,5 +1,6 @@
 """Hierarchies, tableaux, ERCs and lexica, laid out for the templates in `tables.html`."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ CANDIDATES, ERCS, MORPHEMES = 8, 24, 32
 """How many rows are shown, unless more are asked for."""
 
 _ALL_COLUMNS, _MOST_COLUMNS, _JOINANDS, _STARS = 16, 80, 8, 3
+
+_UNSET_SEGMENT = re.compile(r"(\([^)]*\)|\{[^}]*\})")
 
 
 class Rung(NamedTuple):
@@ -52,11 +55,19 @@ class Grid(NamedTuple):
     left_out: list[str]
 
 
+class Piece(NamedTuple):
+    """One unit's sign, or a stretch of segments."""
+
+    text: str
+    unset: bool
+    changed: bool
+
+
 class LexiconGrid(NamedTuple):
-    """For each morpheme and feature, each unit's sign and whether it has just changed."""
+    """For each morpheme, a cell for each feature, or one for its segments."""
 
     features: Sequence[str]
-    rows: dict[str, list[list[tuple[str, bool]]]]
+    rows: dict[str, list[list[Piece]]]
     left_out: list[str]
 
 
@@ -157,16 +168,23 @@ def lexicon_grid(
     """Of too many morphemes, those that have changed since `before` are kept."""
     earlier = entries if before is None else before
     kept = set(sorted(entries, key=lambda name: entries[name] == earlier.get(name))[:most])
-    rows = {}
-    for name in filter(kept.__contains__, entries):
-        now = entries[name]
-        was = earlier.get(name) or now.translate(str.maketrans("+-", "??"))
-        units = [
-            [(signs(sign), sign != old) for sign, old in zip(unit, old_unit, strict=True)]
-            for unit, old_unit in zip(now.split("."), was.split("."), strict=True)
-        ]
-        rows[name] = list(map(list, zip(*units, strict=True)))
+    cells = _signs_of if features else _segments_of
+    rows = {name: cells(entries[name], earlier.get(name)) for name in entries if name in kept}
     return LexiconGrid(features, rows, more(len(entries) - most, "more morpheme"))
+
+
+def _signs_of(entry: str, earlier: str | None) -> list[list[Piece]]:
+    was = earlier or entry.translate(str.maketrans("+-", "??"))
+    units = [
+        [Piece(signs(new), new == "?", new != old) for new, old in zip(unit, old_unit, strict=True)]
+        for unit, old_unit in zip(entry.split("."), was.split("."), strict=True)
+    ]
+    return list(map(list, zip(*units, strict=True)))
+
+
+def _segments_of(entry: str, earlier: str | None) -> list[list[Piece]]:
+    stretches = enumerate(_UNSET_SEGMENT.split(entry))
+    return [[Piece(text, i % 2 == 1, entry != earlier) for i, text in stretches if text]]
 
 
 def signs(values: str) -> str:

@@ -160,6 +160,7 @@ class Scenario:
         made = self._learner(name, learner, budget)
         try:
             self.universe.gen.require_candidates_for(made.blank().grammar.strategy)
+            made.admit(community.meant)
         except OlsimError as error:
             raise top.error(f"learner {name}: {error}") from None
         return Condition(

@@ -16,7 +16,10 @@ def verdict(trajectory: Trajectory) -> str:
     run = trajectory.run
     effort = f"{counted(run['revisions'], 'revision')} in {counted(run['forms'], 'form')}"
     events = [event for events in trajectory.reactions.values() for event in events]
+    reasons = "; ".join(event.reason.rstrip(".") for event in events if isinstance(event, Failed))
     match run["outcome"]:
+        case "converged" | "inconsistent" if reasons:  # only a summary of format 1, rebuilt
+            said = f"was logged as {run['outcome']} by olsim 0.1, wrongly. It failed: {reasons}."
         case "converged" | "exhausted" if run["tolerance"] is not None:
             said = _fit(trajectory)
         case "converged":
@@ -28,8 +31,7 @@ def verdict(trajectory: Trajectory) -> str:
             if run["data_consistent"]:
                 said += " The speakers' own data are consistent: noise caused the conflict."
         case "failed":
-            reasons = [event.reason.rstrip(".") for event in events if isinstance(event, Failed)]
-            said = f"failed after {effort}: {'; '.join(reasons)}."
+            said = f"failed after {effort}: {reasons}."
         case _:
             said = (
                 f"had not converged when its budget ran out, after {effort}. "

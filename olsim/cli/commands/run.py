@@ -1,3 +1,4 @@
+from string import digits
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -8,7 +9,10 @@ from olsim.cli.output import note, note_some, show, show_json, spell_for, workin
 
 if TYPE_CHECKING:
     from olsim.api.results import Run
+    from olsim.log.trajectory import Trajectory
     from olsim.scenario import Scenario
+
+_ENTRIES = 80
 
 
 def command(
@@ -85,4 +89,21 @@ def _show(scenario: "Scenario", runs: "list[Run]", whole: bool) -> None:
         said.stylize("bold", 0, len(run.learner))
         show(said, Text("  ") + show_hierarchy(tuple(map(con.mask, run.hierarchy)), con))
         if run.lexicon:
-            show(f"  {run.lexicon}")
+            show(Text(f"  {_entries(trajectory, whole)}"))
+
+
+def _entries(trajectory: "Trajectory", whole: bool) -> str:
+    """The lexicon. Entries over segments come in the order of their numbers, affixes first."""
+    entries = trajectory.state().lexicon.entries
+    names = sorted(entries)
+    if not trajectory.features:
+        names.sort(key=lambda name: (entries[name].category == "root", _numbered(name)))
+    shown = [f"{name} {entries[name].shown}" for name in (names if whole else names[:_ENTRIES])]
+    if len(shown) < len(names):
+        shown.append(f"and {len(names) - len(shown):,} more; --all shows them")
+    return ", ".join(shown)
+
+
+def _numbered(name: str) -> tuple[str, int]:
+    """Sorts r2 before r10."""
+    return name.rstrip(digits), len(name)

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from olsim.learners.base import Events
 from olsim.learners.events.lexical import Relied, Withdrew
@@ -11,7 +11,10 @@ from olsim.learners.lexical.skeleton import outline_of
 from olsim.learners.lexicon import Inference, Lexicon, Slot
 from olsim.learners.state import State
 from olsim.ot.data import Datum, Word
+from olsim.ot.errors import TooLargeError
 from olsim.ot.readings import Reading
+
+MAX_REAL_WORDS = 2_000
 
 
 class CprOnline(Cpr):
@@ -21,6 +24,14 @@ class CprOnline(Cpr):
     true, so such settings are provisional, and each inference records those that it rests on. Once
     all the words are heard, it knows what `cpr` knows. It assigns defaults when the data end.
     """
+
+    def admit(self, data: Sequence[Datum]) -> None:
+        words = sum(1 for datum in data if datum.word)
+        if self.space.aligned and words > MAX_REAL_WORDS:
+            raise TooLargeError(
+                f"it looks over all its words at each new one, so the limit is {MAX_REAL_WORDS:,} "
+                f"and there are {words:,}; use cpr, or cpr-search with online = true"
+            )
 
     def hear_form(self, state: State, datum: Datum) -> Events:
         notes = self.notebook(state)

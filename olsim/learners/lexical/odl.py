@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import combinations
 from operator import or_
@@ -12,6 +12,8 @@ from olsim.learners.lexical.base import LexiconLearner, learn_phonotactics
 from olsim.learners.lexical.notebook import Notebook
 from olsim.learners.lexical.paradigm import Form, Group, in_order, signs
 from olsim.learners.lexical.skeleton import assignments
+from olsim.learners.lexicon import Lexicon
+from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
 
 _MOST_UNSET_CHECKED = 12
@@ -26,6 +28,17 @@ class Odl(LexiconLearner):
     that it learns a superset of two stress-length languages. What it need not set stays unset.
     """
 
+    def admit(self, data: Sequence[Datum]) -> None:
+        """Its tests change one feature and leave the rest, so each such change must give a form."""
+        lexicon = Lexicon.of((datum.word for datum in data if datum.word), self.space.width)
+        for name, entry in sorted(lexicon.entries.items()):
+            skeleton = self.space.skeleton(name, entry)
+            if not skeleton.free:
+                raise OlsimError(
+                    f"it tests one feature at a time, but those that alternate in {name}, "
+                    f"{skeleton.show(0, 0)}, do not combine freely; use cpr or cpr-search"
+                )
+
     def start(self, chance: Chance) -> Events:
         yield from super().start(chance)
         if self.counterexample:
@@ -38,7 +51,6 @@ class Odl(LexiconLearner):
                 yield other
 
     def finish(self, notes: Notebook) -> Events:
-        _require_a_lattice(notes)
         yield from learn_phonotactics(notes)
         settled = None
         while failing := [i for i in notes.everything if not _right(notes, i)]:
@@ -148,16 +160,6 @@ class Odl(LexiconLearner):
                 yield from self._set(notes, features, values, "fewest features", source)
                 return
         yield Failed(f"no setting makes {notes.forms[failing[0]].word.label} consistent")
-
-
-def _require_a_lattice(notes: Notebook) -> None:
-    """Its tests change one feature and leave the rest, so each such change must give a form."""
-    for name, span in sorted(notes.paradigm.spans.items()):
-        if not span.skeleton.free:
-            raise OlsimError(
-                f"odl tests one feature at a time, but those that alternate in {name}, "
-                f"{span.show(0, 0)}, do not combine freely; use cpr or cpr-search"
-            )
 
 
 def _right(notes: Notebook, i: int, lexica: Iterable[int] | None = None) -> bool:

@@ -9,6 +9,7 @@ from math import comb
 from olsim.learners.lexical.paradigm import Form, Group, Paradigm, Span
 from olsim.ot.data import Word
 from olsim.ot.errors import TooLargeError
+from olsim.ot.systems.segments.forms import ROOT
 
 MAX_CONTRAST_PAIRS = 200_000
 MAX_UNSET_IN_A_PAIR = 18
@@ -142,13 +143,13 @@ def _frames(word: Word) -> list[Hashable]:
 
 def _kind(form: Form, shared: Span) -> Hashable:
     """What a word can tell of a morpheme: what each of its inputs would need of the ranking."""
-    affixes = tuple(
-        span.skeleton.morpheme
-        for span in form.spans
-        if span.features and span.skeleton.category != "root"
-    )
-    needs = tuple(
-        (shared.own(values), *(derivation.rows for derivation in form.derivations(values)))
-        for values in form.lexica(0, 0)
-    )
-    return shared.own(form.plus), affixes, needs
+    skeletons = [span.skeleton for span in form.spans]
+    key = (form.word, shared.skeleton, *skeletons)
+    if key not in form.space.kinds:
+        affixes = tuple(s.morpheme for s in skeletons if s.slots and s.category != ROOT)
+        needs = tuple(
+            (shared.own(values), *(derivation.rows for derivation in form.derivations(values)))
+            for values in form.lexica(0, 0)
+        )
+        form.space.kinds[key] = shared.own(form.plus), affixes, needs
+    return form.space.kinds[key]

@@ -56,7 +56,7 @@ class Form:
             self.features |= span.features
             self.plus |= plus << span.shift
             self.minus |= minus << span.shift
-        self._space = space
+        self.space = space
         self._derivations: dict[int, tuple[Derivation, ...]] = {}
         self._order = sorted(distinct([self]), key=lambda span: -span.shift)
 
@@ -74,7 +74,7 @@ class Form:
         values &= self.features
         if values not in self._derivations:
             parts = self.parts(values)
-            found = self._space.derivations(parts, self.word.output) if parts else ()
+            found = self.space.derivations(parts, self.word.output) if parts else ()
             self._derivations[values] = found
         return self._derivations[values]
 
@@ -91,7 +91,7 @@ class Form:
         """From its output, taken as its own input."""
         categories = [morpheme.category for morpheme in self.word.morphemes]
         parts = tuple(zip(categories, self.word.allomorphs, strict=True))
-        return self._space.readings(parts, self.word.output)[0]
+        return self.space.readings(parts, self.word.output)[0]
 
 
 class Paradigm:

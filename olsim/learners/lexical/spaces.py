@@ -4,6 +4,7 @@ This is the one place where the lexicon learners tell feature systems from strin
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from functools import lru_cache
 from itertools import combinations, islice
 from typing import ClassVar, NamedTuple
@@ -53,6 +54,8 @@ class Space(ABC):
         self.con = con
         self.conditions = conditions_of(con)
         self.derivations = lru_cache(_KEPT)(self._derivations)
+        self.kinds: dict[Hashable, Hashable] = {}
+        """What `pairs` has worked out of each word, which an online learner asks at every step."""
         self._skeletons = lru_cache(_KEPT)(self._skeleton)
 
     def skeleton(self, morpheme: str, entry: Entry) -> Skeleton:
