@@ -93,10 +93,10 @@ def _is_aside(headed: Headed, column: int) -> bool:
 def _annotates_input(headed: Headed, column: int) -> bool:
     """Whether a column such as a lexeme's stands beside those headed as inputs and candidates."""
     roles = list(map(role, headed.header.cells))
+    if "input" in roles and _ABOUT_THE_WORD.fullmatch(headed.header.cells[column]):
+        return True
     if "input" not in roles or "candidate" not in roles:
         return False
-    if _ABOUT_THE_WORD.fullmatch(headed.header.cells[column]):
-        return True
     sample = headed.sample(column)
     words = any(map(str.isalpha, sample)) and not any(map(is_count, sample))
     return words and column < roles.index("candidate")

@@ -66,6 +66,13 @@ def _fixed_in_evaluations(document: Keys, keys: Keys, learner: str) -> Keys:
     return keys
 
 
+def _fixed_activate(document: Keys, keys: Keys, learner: str) -> Keys:
+    """Format 1's LFCD took a fixed ranking for evidence that its higher constraint is active."""
+    if learner == "lfcd" and (document | keys).get("fixed"):
+        return keys | {"fixed_activate": True}
+    return keys
+
+
 _OUTPUT = "string_split({}, ' → ')[-1]"
 """Format 1 kept a word's spelling only as the end of its label."""
 _OUTPUTS = f"array_to_string([{_OUTPUT.format('label')} FOR label IN old.words], ' ~ ')"
@@ -147,7 +154,13 @@ _FORMAT_1 = Migration(
             },
         },
     },
-    restatements=(_stopped_early, _weighed_entries, _judged_by_optima, _fixed_in_evaluations),
+    restatements=(
+        _stopped_early,
+        _weighed_entries,
+        _judged_by_optima,
+        _fixed_activate,
+        _fixed_in_evaluations,
+    ),
 )
 
 MIGRATIONS: dict[int, Migration] = {1: _FORMAT_1}

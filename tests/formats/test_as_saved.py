@@ -215,10 +215,12 @@ def test_a_name_may_have_a_hyphen_and_a_capital_is_noted(save):
     assert "pa and Pa differ only in capitals" in notes[0]
 
 
-def test_for_lfcd_a_fixed_ranking_makes_no_constraint_active():
+def test_for_lfcd_a_fixed_ranking_makes_no_constraint_active(db):
     rows = [["", "", "", "F:a", "F:b", "F:c", "M"], ["x", "y", 1, 0, 0, 0, 1], ["", "z", 0, 1]]
     ranking = olsim.rank(rows, "lfcd", fixed="F:c >> F:b")
     assert ranking.hierarchy == [["F:a"], ["M"], ["F:c"], ["F:b"]]
+    online = olsim.run(rows, ["lfcd"], db=db, fixed="F:c >> F:b")
+    assert online[0].hierarchy == ranking.hierarchy
 
 
 def test_otsoft_gets_faithfulness_in_the_full_names_and_abbreviations_in_the_matrix(tmp_path, db):

@@ -52,3 +52,16 @@ def test_fatal_marks_and_shading_follow_the_hierarchy(tmp_path):
         r"\ding{43} & winner & * & *",
         r" & loser & **!* & \cellcolor{black!12}",
     ]
+
+
+def test_weights_add_harmony_and_probability(tmp_path):
+    rows = [["", "", "", "B", "A"], ["x", "a", 1, 0, 0.5], ["", "b", 0, 3, 0]]
+    export(rows, tmp_path / "t.tex", strategy="MaximumEntropy", values={"A": 2, "B": 1})
+    lines = (tmp_path / "t.tex").read_text("utf-8").splitlines()
+    assert [line.split(r" \\")[0].split(" & ")[-4:] for line in lines if "&" in line] == [
+        ["A", "B", "$H$", "$p$"],
+        ["$2$", "$1$", "", ""],
+        ["$-0.5$", "", "$-1$", "0.881"],
+        ["", "$-3$", "$-3$", "0.119"],
+    ]
+    assert compiled("pdflatex", tmp_path / "t.tex").exists()

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from olsim.cli import options
 from olsim.cli.keys import parse_values, scenario_keys, split
-from olsim.cli.output import note, note_some, show, show_json
+from olsim.cli.output import note, note_some, show, show_json, spell_for
 from olsim.ot.errors import OlsimError
 
 
@@ -71,6 +71,8 @@ def command(
     if scenario is None and keys:
         raise OlsimError("give the scenario that these settings are for")
     loaded = None if scenario is None else Scenario.load(scenario, keys)
+    if loaded:
+        spell_for(loaded)
     with _progress_bar() as progress:
         found = sweep(
             loaded,
