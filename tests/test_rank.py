@@ -203,3 +203,10 @@ def test_every_public_file_loads(public_data):
     apriori = public_data / "hayes_Tiny_apriori.txt"
     con = read_dataset(public_data / "hayes_Tiny.xls", apriori=apriori).con
     assert list(map(con.show_erc, con.fixed)) == ["*No Onset >> Max(t)"]
+
+
+def test_ranking_does_not_wait_for_duckdb_or_scipy(cli):
+    imports = cli("rank", "pbs-voicing", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
+    assert "numpy" in loaded
+    assert not loaded & {"duckdb", "scipy"}

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from olsim.study.estimate import Estimate
+if TYPE_CHECKING:  # it needs DuckDB, which a command with no log should not wait for
+    from olsim.study.estimate import Estimate
 
 NOT_MEASURED = "not measured"
 
@@ -44,7 +45,7 @@ def exactly(probability: float) -> str:
     return f"{probability:.6g}"
 
 
-def span(share: Estimate) -> str | None:
+def span(share: "Estimate") -> str | None:
     """The interval of a share, if it has one."""
     if share.interval is None:
         return None
