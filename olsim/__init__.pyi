@@ -9,6 +9,8 @@ from .api.hunt import hunt as hunt
 from .api.join import Join as Join
 from .api.join import join as join
 from .api.plot import plot as plot
+from .api.predict import Predictions as Predictions
+from .api.predict import predict as predict
 from .api.query import query as query
 from .api.rank import rank as rank
 from .api.ranking import Ranking as Ranking

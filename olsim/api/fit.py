@@ -1,6 +1,6 @@
 """Fitting weights to a whole set of data at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from math import inf, isfinite, log
 from typing import Any
@@ -16,9 +16,11 @@ from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.fitting.harmonic import Conflict, Pair, fit_harmonic
 from olsim.ot.fitting.maxent import RANDOM_STARTS, Prior, fit_maxent
-from olsim.ot.grammars.stack import Floats, Stack
+from olsim.ot.grammars.predictions import predict_outputs, questions_of
+from olsim.ot.grammars.stack import Floats
 from olsim.ot.grammars.weighted import Weighted, Weighting
 from olsim.scenario import Scenario
+from olsim.scenario.effects import refuse_learning_keys
 
 MODELS = ("maxent", "hg")
 
@@ -97,6 +99,7 @@ def fit(
 
 def _data(source: object, keys: dict[str, Any], model: str) -> Dataset:
     scenario = Scenario.load(source, keys)
+    refuse_learning_keys(scenario)
     scenario.universe.gen.require_candidates_for("LinearOT" if model == "hg" else "MaximumEntropy")
     dataset = scenario.dataset()
     if dataset.ercs:
@@ -138,7 +141,7 @@ def _maxent(dataset: Dataset, prior: Prior) -> Fit:
     heard = dataset.heard()
     optimum = fit_maxent(heard, dataset.con, prior)
     grammar = _grammar(optimum.weights, "MaximumEntropy")
-    predictions = list(_predictions(dataset, grammar))
+    predictions = _predictions(dataset, grammar)
     tokens = sum(frequency for _, frequency in heard)
     parameters = len(dataset.con)
     notes = list(dataset.notes)
@@ -182,7 +185,7 @@ def _harmonic(dataset: Dataset) -> Fit:
     if not isinstance(found, Conflict):
         grammar = _grammar(found, "HarmonicGrammar")
         weights = dict(zip(con.names, grammar.values, strict=True))
-        predictions = list(_predictions(dataset, grammar))
+        predictions = _predictions(dataset, grammar)
         return Fit(
             "hg", weights, notes, predictions, consistent=True, dataset=dataset, grammar=grammar
         )
@@ -208,18 +211,9 @@ def _pair(pair: Pair, con: Con) -> dict[str, Any]:
     return {"pair": pair.mapping.pair(pair.loser), "margins": {c: m for c, m in margins if m}}
 
 
-def _predictions(dataset: Dataset, grammar: Weighted) -> Iterator[dict[str, Any]]:
-    stack = Stack(dataset.tableaux)
-    chances = stack.split(grammar.shares(stack))
-    for tableau, heard, shares in zip(dataset.tableaux, dataset.observed, chances, strict=True):
-        names = tableau.overt if heard.keys() <= tableau.parses.keys() else tableau.candidates
-        predicted = dict.fromkeys(names, 0.0)
-        for name, share in zip(names, shares.tolist(), strict=True):
-            predicted[name] += share
-        total = sum(heard.values())
-        for name, share in predicted.items():
-            observed = heard.get(name, 0) / total if total else None
-            yield {"input": tableau.input, "output": name, "observed": observed, "predicted": share}
+def _predictions(dataset: Dataset, grammar: Weighted) -> list[dict[str, Any]]:
+    predictions, _ = predict_outputs(grammar, questions_of(dataset))
+    return [prediction.as_dict() for prediction in predictions]
 
 
 def _write(dataset: Dataset, grammar: Weighted | None, output: StrPath, force: bool) -> list[str]:

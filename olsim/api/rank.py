@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from olsim.api.ranking import Ranking
-from olsim.api.subject import GIVEN, Subject, subject
+from olsim.api.subject import Subject, subject
 from olsim.formats.assemble import examples
 from olsim.formats.files import StrPath
 from olsim.ot.grammars.strata import Stratified
 from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.ranking.evidence import Evidence
 from olsim.ot.ranking.rankers import Tie, rank_evidence
+from olsim.scenario.grammar import GIVEN
 
 
 def rank(

@@ -101,6 +101,11 @@ class Run:
     lexicon: str | None
     underlying: dict[str, str]
     """Each morpheme's form, with every feature filled in."""
+    values: dict[str, float]
+    """Ranking values or weights, if the grammar has them."""
+    reproduces_data: bool
+    log_likelihood: float | None
+    settled_at: int | None
     notes: list[str]
     """What the learner remarked, and why it failed if it did, from the `notes` view."""
     test_accuracy: float | None
@@ -113,6 +118,7 @@ class Run:
         row = row | {"hierarchy": Strata(row["strata"], con.named(con.faithfulness)), "db": db}
         row["notes"] = row.get("notes") or []
         row["underlying"] = row["underlying"] or {}
+        row["values"] = dict(zip(con.names, row["values"] or (), strict=False))
         return cls(**{field.name: row[field.name] for field in fields(cls)})
 
     def as_dict(self) -> dict[str, Any]:
@@ -124,6 +130,11 @@ class Run:
 
 class Runs(list[Run]):
     """Runs, which a notebook shows as one table."""
+
+    def __init__(self, runs: Iterable[Run] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(runs)
+        self.notes = list(notes)
+        """What was assumed in reading the data, and what in the scenario had no effect."""
 
     def _repr_html_(self) -> str:
         return notebook.html(("runs", self))

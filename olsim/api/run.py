@@ -36,4 +36,5 @@ def run(
     origin = origin_of("run", scenario, learners, keys, index=index or None, db=db)
     with carry_out(db, plan, origin) as (log, experiment):
         rows = records(log, _RUNS, experiment)
-    return Runs(Run.of(row, plan.scenario.universe.con, Path(db).absolute()) for row in rows)
+    con = plan.scenario.universe.con
+    return Runs((Run.of(row, con, Path(db).absolute()) for row in rows), plan.notes)

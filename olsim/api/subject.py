@@ -10,9 +10,9 @@ from olsim.ot.grammars.strata import Stratified
 from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.ranking.rankers import ALGORITHMS
 from olsim.scenario import Scenario
+from olsim.scenario.effects import refuse_learning_keys
+from olsim.scenario.grammar import GIVEN, VALUE_KEYS
 from olsim.scenario.section import Amount
-
-GIVEN = "as given"
 
 
 class Subject(NamedTuple):
@@ -42,6 +42,7 @@ def subject(
     if run is not None:
         return _logged(run, db, keys)
     scenario = Scenario.load(source, keys)
+    refuse_learning_keys(scenario, (*VALUE_KEYS, "plasticities", "leak"))
     dataset = scenario.dataset()
     if hierarchy is not None:
         return Subject(dataset, GIVEN, Stratified(dataset.con.parse_hierarchy(hierarchy)))
@@ -57,14 +58,8 @@ def subject(
 
 
 def _logged(run: int, db: StrPath | None, keys: dict[str, Any]) -> Subject:
-    from olsim.experiment.rebuilding import read_trajectory
-    from olsim.experiment.stored import read_scenario
-    from olsim.log.connection import DEFAULT_DB, open_log
+    from olsim.api.grammar_source import grammar_source  # only a logged run needs DuckDB
+    from olsim.log.connection import DEFAULT_DB
 
-    with open_log(db or DEFAULT_DB) as log:
-        trajectory = read_trajectory(log, run)
-        scenario = read_scenario(log, trajectory.run["condition_id"])
-    dataset = Scenario.load(scenario, keys).dataset()
-    if dataset.con.names != trajectory.con.names:
-        raise OlsimError(f"the grammar of run {run} is for other constraints")
-    return Subject(dataset, f"run {run}, {trajectory.run['learner']}", trajectory.state().grammar)
+    source = grammar_source(None, run=run, hierarchy=None, db=db or DEFAULT_DB, keys=keys)
+    return Subject(source.scenario.dataset(), source.origin, source.state.grammar)

@@ -1,25 +1,59 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from olsim.api.results import Strata
 from olsim.learners.error_driven import interpret
 from olsim.ot.bits import each
+from olsim.ot.con import Con
+from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.strata import Stratified
+from olsim.ot.grammars.weighted import Weighted
+from olsim.ot.tableau import Tableau
 from olsim.report import notebook, tables
 from olsim.scenario import Scenario
+from olsim.scenario.effects import refuse_learning_keys
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One input's candidates under a hierarchy. A notebook shows it as a tableau."""
+    """One input's candidates under a grammar. A notebook shows it as a tableau."""
 
     input: str
     hierarchy: Strata
     optima: list[str]
-    """The candidates that win under some refinement of the hierarchy."""
+    """The candidates that win with no noise, under some refinement of the hierarchy."""
+    predicted: dict[str, float]
+    """Each candidate's share of the outputs."""
     violations: dict[str, dict[str, float]] = field(repr=False)
     """By candidate, then by constraint."""
+    values: dict[str, float] = field(repr=False)
+    """Ranking values or weights, if the grammar has them."""
+    harmonies: dict[str, float] = field(repr=False)
+    """By candidate, if the grammar has weights."""
     _grid: tables.Grid = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, tableau: Tableau, grammar: Grammar, con: Con, heard: int | None = None) -> Self:
+        names = tableau.candidates
+        optima = grammar.optima(tableau)
+        marks = [dict(zip(con.names, row, strict=True)) for row in tableau.violations.tolist()]
+        harmonies = (-grammar.penalties(tableau)).tolist() if isinstance(grammar, Weighted) else []
+        return cls(
+            tableau.input,
+            Strata.of(grammar.hierarchy, con),
+            optima=[names[candidate] for candidate in each(optima)],
+            predicted=dict(zip(names, grammar.distribution(tableau).tolist(), strict=True)),
+            violations=dict(zip(names, marks, strict=True)),
+            values=dict(zip(con.names, grammar.values, strict=False)),
+            harmonies=dict(zip(names, harmonies, strict=False)),
+            _grid=tables.violation_tableau(
+                con, grammar.hierarchy, tableau, heard, optima=optima, most=notebook.ROWS
+            ),
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def _repr_html_(self) -> str:
         return notebook.html(("grid", self._grid))
@@ -38,7 +72,9 @@ def tableau(
     Given the form that is `heard`, the table marks which constraints prefer it to each rival.
     `scenario` and `keys` are as for `run`.
     """
-    universe = Scenario.load(scenario, keys).universe
+    loaded = Scenario.load(scenario, keys)
+    refuse_learning_keys(loaded)
+    universe = loaded.universe
     con = universe.con
     ranked = (
         con.parse_hierarchy(hierarchy)
@@ -49,14 +85,4 @@ def tableau(
     winner = None
     if heard is not None:
         found, winner = interpret(universe.gen.hear(input, heard), ranked)
-    optima = found.optima(ranked)
-    rows = zip(found.candidates, found.violations.tolist(), strict=True)
-    return Evaluation(
-        found.input,
-        Strata.of(ranked, con),
-        optima=[found.candidates[x] for x in each(optima)],
-        violations={name: dict(zip(con.names, row, strict=True)) for name, row in rows},
-        _grid=tables.violation_tableau(
-            con, ranked, found, winner, optima=optima, most=notebook.ROWS
-        ),
-    )
+    return Evaluation.of(found, Stratified(ranked), con, winner)

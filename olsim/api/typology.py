@@ -10,6 +10,7 @@ from olsim.ot.ranking.rankers import by_bcd
 from olsim.ot.ranking.typology import subsets
 from olsim.ot.universe import Universe, Winners
 from olsim.scenario import Scenario
+from olsim.scenario.effects import refuse_learning_keys
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Typology:
 def typology(scenario: object, **keys: Any) -> Typology:
     """Every language of a scenario's system or tableaux. Arguments are as for `run`."""
     loaded = Scenario.load(scenario, keys)
+    refuse_learning_keys(loaded)
     universe = loaded.universe
     found = loaded.languages.typology
     inventories = [universe.inventory(language.winners) for language in found]

@@ -11,6 +11,7 @@ from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.hierarchy import Hierarchy, stratify
 
 DEFAULT_BUDGET = 10_000
+EVALUATION_NOISE = 2.0
 TOP_VALUE = 100.0
 """Where ranking values start, as in Praat."""
 OWN_START = dict.fromkeys(("initial", "values"), "the first hierarchy is its ranking of no ERCs")

@@ -16,6 +16,10 @@ NOT_VARIED = {
     ),
 }
 """The keys that a sweep cannot vary, and why."""
+_LEARNING_KEYS = {
+    *("learners", "order", "seed", "budget", "stop_early", "probe_every", "judge", "tolerance"),
+    *("noise", "opening", "onset", "sweep", "expect"),
+}
 
 
 def check_keys(scenario: Scenario, learners: Iterable[type[Learner]] = ()) -> None:
@@ -25,6 +29,14 @@ def check_keys(scenario: Scenario, learners: Iterable[type[Learner]] = ()) -> No
         # Only now are all the learners worth loading.
         known += _options(map(find_learner, [*LEARNERS, *scenario.learners]))
         scenario.top.only(*dict.fromkeys(known))
+
+
+def refuse_learning_keys(scenario: Scenario, used: Iterable[str] = ()) -> None:
+    """For a command that runs no learner. Of the learners' options, it takes those `used`."""
+    check_keys(scenario)
+    takes = {*KEYS, *used} - _LEARNING_KEYS
+    if idle := sorted(scenario.top.overridden.intersection(scenario.top.table) - takes):
+        raise scenario.top.error("it would have no effect, as no learner is run here", idle[0])
 
 
 def check_effects(runs: Sequence[tuple[str, Scenario, Condition]]) -> list[str]:
