@@ -15,7 +15,10 @@ _SIGNS = {
     **dict.fromkeys(["0", ""], "0"),
     "1": "+",
 }
-_REMARKS = re.compile(r"(?i)names?|descriptions?|notes?|comments?|examples?|gloss(es)?")
+_REMARKS = re.compile(
+    r"(?i)id|#|names?|descriptions?|notes?|remarks?|comments?|examples?|gloss(es)?"
+)
+_SYMBOLS = re.compile(r"(?i)(segment|symbol|phone|phoneme|sound)s?|ipa")
 _FEATURES_DOWN = re.compile(r"(?i)features?")
 
 
@@ -30,14 +33,14 @@ def read_chart(source: object, *, notes: list[str] | None = None) -> Chart:
     notes = [] if notes is None else notes
     table = open_table(source, None, notes)
     header, *body = _upright(_without_title(table))
-    first = next(c for c in range(len(header.cells)) if any(row.cells[c] for row in body))
+    first = _symbol_column(header, body)
     columns = _feature_columns(table, header, body, first)
     segments: dict[str, str] = {}
     for row in body:
         symbol = unguard(row.cells[first]).strip("[]/")
         if not symbol:
             raise OlsimError(f"{table.place(row)}: these feature values have no segment")
-        values = "".join(_sign(table, row, column, name) for name, column in columns.items())
+        values = "".join(_sign(table, row, c, symbol, name) for name, c in columns.items())
         if segments.setdefault(symbol, values) != values:
             raise OlsimError(f"{table.place(row)}: {symbol} already has other values")
     cells = {row.cells[column] for row in body for column in columns.values()}
@@ -51,7 +54,7 @@ def read_chart(source: object, *, notes: list[str] | None = None) -> Chart:
 
 def _without_title(table: Table) -> list[Row]:
     rows = [row for row in table.rows if not COMMENT.match(row.cells[0])]
-    first = next((i for i, row in enumerate(rows) if any(map(_is_value, row.cells[1:]))), 0)
+    first = next((i for i, row in enumerate(rows) if any(map(_is_value, row.cells))), 0)
     if not first:
         raise OlsimError(
             f"{table.name} is not a feature chart, which has the features' names in a row, and "
@@ -77,11 +80,19 @@ def _letters(cells: list[str]) -> float:
     return sum(len(re.findall("[A-Za-z]", cell)) for cell in cells) / max(len(cells), 1)
 
 
+def _symbol_column(header: Row, body: list[Row]) -> int:
+    """The one with such a heading, or else the first that has more than signs and numbers."""
+    columns = range(len(header.cells))
+    headed = [c for c in columns if _SYMBOLS.fullmatch(header.cells[c])]
+    lettered = [c for c in columns if any(re.search(r"[^\W\d]", row.cells[c]) for row in body)]
+    return [*headed, *lettered, 0][0]
+
+
 def _feature_columns(table: Table, header: Row, body: list[Row], first: int) -> dict[str, int]:
     names = {}
-    for column in range(first + 1, len(header.cells)):
+    for column in sorted(set(range(len(header.cells))) - {first}):
         name = "_".join(header.cells[column].strip("[]±+ ").split())
-        if not name and any(row.cells[column] for row in body):
+        if not name and column > first and any(row.cells[column] for row in body):
             raise OlsimError(f"{table.place(header, column)}: this feature has no name")
         if name and not _REMARKS.fullmatch(name):
             names[column] = name
@@ -95,10 +106,9 @@ def _is_value(cell: str) -> bool:
     return bool(cell) and unguard(cell).casefold() in _SIGNS
 
 
-def _sign(table: Table, row: Row, column: int, feature: str) -> str:
+def _sign(table: Table, row: Row, column: int, symbol: str, feature: str) -> str:
     cell = unguard(row.cells[column]).casefold()
     if cell not in _SIGNS:
-        symbol = next(filter(None, row.cells))
         raise OlsimError(
             f"{table.place(row)}: cannot read '{row.cells[column]}' as {symbol}'s value for "
             f"{feature}; write +, - or 0"

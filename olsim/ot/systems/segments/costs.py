@@ -1,12 +1,14 @@
 """A candidate's violations packed into one int, so that adding them is one addition."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import compress, pairwise
+from operator import and_
 
 import numpy as np
 from numpy.typing import NDArray
 
-from olsim.ot.bits import each, members
+from olsim.ot.bits import members, pack
 from olsim.ot.gen import Candidates
 from olsim.ot.tableau import Tableau
 
@@ -16,6 +18,11 @@ FIELD = 8 * FIELD_BYTES
 
 FULL = (1 << FIELD) - 1
 _SETS_KEPT = 1 << 16
+_FEW = 64
+"""Up to so many costs, comparing each pair is the quickest way."""
+
+Standing = tuple[int, int]
+"""On one constraint: the set of candidates that do better than this one, and of those no worse."""
 
 Keep = Callable[[Collection[int]], Collection[int]]
 """Of the costs of some paths to one state, those that may yet be part of a wanted candidate."""
@@ -27,7 +34,7 @@ class Costs:
     def __init__(self, width: int) -> None:
         self.width = width
         self._tops = self.pack([1 << FIELD - 1] * width)
-        self._contenders_above = lru_cache(_SETS_KEPT)(self._find_contenders)
+        self._can_win = lru_cache(_SETS_KEPT)(self._which_can_win)
 
     def pack(self, marks: Iterable[int]) -> int:
         return sum([count << FIELD * c for c, count in enumerate(marks) if count])
@@ -56,9 +63,13 @@ class Costs:
 
     def unbounded(self, costs: Collection[int]) -> list[int]:
         """Those that no single other bounds. Any positive weights pick one of these."""
+        ordered = sorted(costs)
+        if len(ordered) > _FEW:
+            contests = self._contests(ordered)
+            return list(compress(ordered, map(_unbounded, contests)))
         tops = self._tops
         kept: list[int] = []
-        for cost in sorted(costs):
+        for cost in ordered:
             raised = cost | tops
             for lower in kept:
                 if raised - lower & tops == tops:  # no field had to borrow
@@ -69,12 +80,14 @@ class Costs:
 
     def contenders(self, costs: Collection[int]) -> Collection[int]:
         """Those that some ranking picks (Riggle 2004)."""
+        if len(costs) > _FEW:
+            return list(compress(costs, map(_can_win, self._contests(list(costs)))))
         kept = self.unbounded(costs)
-        if len(kept) < 3:
+        if len(kept) < 3:  # if neither of two bounds the other, each can win
             return kept
         # Only differences matter, and the same ones recur from word to word.
         least = kept[0]
-        return [kept[i] for i in self._contenders_above(tuple([cost - least for cost in kept]))]
+        return list(compress(kept, self._can_win(tuple([cost - least for cost in kept]))))
 
     def best_under(self, ranking: Sequence[int]) -> Keep:
         """For a total ranking, given as the constraints' numbers from the top down."""
@@ -85,30 +98,37 @@ class Costs:
 
         return best
 
-    def _find_contenders(self, differences: tuple[int, ...]) -> tuple[int, ...]:
-        """Let each constraint in turn choose among those left, until one is left."""
-        ladders = []
-        for column in self.unpack([self._tops + cost for cost in differences]).T.tolist():
-            rungs: dict[int, int] = {}
-            for i, marks in enumerate(column):
-                rungs[marks] = rungs.get(marks, 0) | 1 << i
-            if len(rungs) > 1:
-                ladders.append([rungs[marks] for marks in sorted(rungs)])
-        everyone = (1 << len(differences)) - 1
-        winners = 0
-        seen = {everyone}
-        waiting = [everyone]
-        while waiting:
-            alive = waiting.pop()
-            if not alive & ~winners:
-                continue
-            for ladder in ladders:
-                for rung in ladder:
-                    if chosen := rung & alive:
-                        break
-                if chosen.bit_count() < 3:  # neither of two bounds the other, so each can win
-                    winners |= chosen
-                elif chosen not in seen:
-                    seen.add(chosen)
-                    waiting.append(chosen)
-        return tuple(each(winners))
+    def _which_can_win(self, differences: tuple[int, ...]) -> list[bool]:
+        return list(map(_can_win, self._contests([self._tops + cost for cost in differences])))
+
+    def _contests(self, costs: Sequence[int]) -> Iterator[tuple[Standing, ...]]:
+        """For each of two or more costs, how it stands on each constraint where they differ."""
+        columns = []
+        for marks in self.unpack(costs).T:
+            own = marks.tolist()
+            levels = sorted(set(own))
+            if len(levels) > 1:
+                at_most = pack(marks <= np.array(levels)[:, None])
+                standings = dict(zip(levels, pairwise([0, *at_most]), strict=True))
+                columns.append(map(standings.__getitem__, own))
+        return zip(*columns, strict=True)
+
+
+def _unbounded(standings: Sequence[Standing]) -> bool:
+    return reduce(and_, [no_worse for _, no_worse in standings]).bit_count() == 1
+
+
+def _can_win(standings: Sequence[Standing]) -> bool:
+    """RCD: place any constraint on which no rival that is still in the running does better."""
+    rivals = -1
+    while True:
+        blocked = []
+        for standing in standings:
+            better, no_worse = standing
+            if rivals & better:
+                blocked.append(standing)
+            else:
+                rivals &= no_worse
+        if len(blocked) in (0, len(standings)):
+            return not blocked
+        standings = blocked
