@@ -42,6 +42,14 @@ class Gen(ABC):
         """The forms on which restrictiveness is measured, if not on every output of the base."""
         return None
 
+    @cached_property
+    def settled(self) -> frozenset[str] | None:
+        """If the base is only some of the inputs, the forms among them.
+
+        Whether a language has any other form cannot be told from its mapping of the base.
+        """
+        return None
+
     def hear(self, input: str, form: str) -> Datum:
         return Datum.of(self.named(input), form)
 

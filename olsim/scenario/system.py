@@ -58,7 +58,7 @@ def read_system(top: Section) -> tuple[Con, System]:
             raise OlsimError("no output meets Gen's conditions")
     if "inputs" in top:
         with top.at("inputs"):
-            system.inputs = list(dict.fromkeys(map(system.read_input, top.strings("inputs"))))
+            system.stand_in = list(dict.fromkeys(map(system.read_input, top.strings("inputs"))))
     return con, system
 
 

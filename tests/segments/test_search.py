@@ -1,9 +1,12 @@
 """Shortest paths against a listing of every candidate."""
 
+from itertools import permutations
+
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from olsim.ot.errors import OlsimError
+from olsim.ot.systems.segments.costs import Costs
 from olsim.scenario.section import Section
 from olsim.scenario.segments import read_segment_system
 from tests.segments import listing
@@ -68,6 +71,11 @@ def rows(tableau):
     return set(zip(names, map(tuple, tableau.violations.tolist()), strict=True))
 
 
+def unbounded(found):
+    costs = {row for _, row in found}
+    return {a for a in costs if not any(b != a and all(map(int.__le__, b, a)) for b in costs)}
+
+
 def tableau_and_listing(table, text):
     """The listing has one more insertion than any contender, so it could show a better one."""
     system = load(table)
@@ -123,7 +131,19 @@ def test_candidates_for_weights_are_all_or_all_that_no_other_bounds(table, text)
     found = listing.candidates(text, table, 1)
     assume(found)
     assert rows(load(table | {"candidates": "all"}).named(text)) == found
-    costs = {row for _, row in found}
-    unbounded = {a for a in costs if not any(b != a and all(map(int.__le__, b, a)) for b in costs)}
+    best = unbounded(found)
     tableau = load(table | {"candidates": "unbounded"}).named(text)
-    assert rows(tableau) == {(name, row) for name, row in found if row in unbounded}
+    assert rows(tableau) == {(name, row) for name, row in found if row in best}
+
+
+@settings(max_examples=10)
+@given(st.randoms(use_true_random=True), st.sampled_from([8, 200]))
+def test_pruning_few_costs_or_many(random, size):
+    # Near one total, so that few bound each other.
+    cuts = [sorted(random.choices(range(9), k=3)) for _ in range(size)]
+    found = {("", (a, b - a, c - b, 9 - c + random.randrange(2))) for a, b, c in cuts}
+    costs = Costs(4)
+    packed = [costs.pack(row) for _, row in found]
+    best = set().union(*(listing.optima(found, ranking) for ranking in permutations(range(4))))
+    assert set(costs.contenders(packed)) == {costs.pack(row) for _, row in best}
+    assert set(costs.unbounded(packed)) == set(map(costs.pack, unbounded(found)))

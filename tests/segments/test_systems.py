@@ -205,3 +205,10 @@ def test_a_feature_system_too_large_to_list_still_learns(db):
         assert (run.outcome, run.hierarchy[0]) == ("converged", ["*Voiced#"])
         assert run.overgenerated is None
     assert olsim.typology({"system": features(14), "inputs": ["t" * 13 + "d"]}).count == 2
+
+
+def test_a_legal_form_that_the_inputs_happen_to_miss_is_not_overgenerated(db):
+    for language in (3, 5, 7):
+        keys = {"says": "phonotactics", "language": language}
+        (run,) = olsim.run("basic-syllables", ["restrictive"], db=db, **keys)
+        assert run.overgenerated == 0

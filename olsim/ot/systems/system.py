@@ -62,6 +62,7 @@ class System(Gen):
             for categories in dict.fromkeys(map(tuple, words))
             for lengths in product(*(spelling.categories[c].lengths for c in categories))
         ]
+        self.stand_in: list[Input] = []
         self._shared: dict[Input, Frame] = {}
         self._searched: dict[Input, Frame] = {}
         self._names: dict[Frame, list[str]] = {}
@@ -81,8 +82,12 @@ class System(Gen):
 
     @cached_property
     def inputs(self) -> list[Input]:
-        """The rich base, unless a scenario has put its own inputs here."""
-        return list(self.rich_base())
+        """The rich base, or the part that stands for it."""
+        return self.stand_in or list(self.rich_base())
+
+    @cached_property
+    def settled(self) -> frozenset[str] | None:
+        return frozenset(self.name(*input) for input in self.stand_in) or None
 
     @cached_property
     def tableaux(self) -> tuple[Tableau, ...]:

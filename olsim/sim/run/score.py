@@ -129,11 +129,15 @@ def _score_optima(state: State, condition: Condition) -> Score:
     score = score._replace(admitted=len(inventory), same_mapping=same_mapping)
     if not community.leaves_inputs_to_test:
         return score
-    extra = sorted(inventory - community.inventory)
+    expected = community.inventory
+    if community.target and universe.gen.settled:
+        inventory &= universe.gen.settled
+        expected &= universe.gen.settled
+    extra = sorted(inventory - expected)
     return score._replace(
         overgenerated=len(extra),
         extra_forms=tuple(extra[:FORMS_LISTED]),
-        same_inventory=inventory == community.inventory,
+        same_inventory=inventory == expected,
     )
 
 

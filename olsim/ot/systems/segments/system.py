@@ -116,8 +116,10 @@ class SegmentSystem(Gen):
 
     @cached_property
     def counted(self) -> frozenset[str] | None:
-        if self.stand_in.forms is None:
-            return None
+        return None if self.stand_in.forms is None else self.settled
+
+    @cached_property
+    def settled(self) -> frozenset[str] | None:
         return frozenset(self.inventory.spell(joined(input)) for input in self.stand_in.inputs)
 
     def own_input(self, form: str) -> Datum:
