@@ -60,6 +60,12 @@ def test_each_layer_imports_only_those_below_it():
     assert upward == []
 
 
+def test_the_log_only_stores():
+    drivers = ("scenario", "sim.sweep", "sim.run.simulator", "learners.base", "learners.registry")
+    stored = [module for module in MODULES if module.startswith("log.")]
+    assert [(m, i) for m in stored for i in imports(m) if i.startswith(drivers)] == []
+
+
 def test_no_modules_import_each_other():
     order = TopologicalSorter({module: imports(module) for module in MODULES}).static_order()
     assert set(order) == MODULES.keys()
