@@ -65,7 +65,7 @@ def explore(
         require_free(witness, force=force)
     plan = plan_run(loaded.vary({"order": order}), [learner])
     found = explorer.explore(plan.conditions[0], budgeted="budget" in loaded.top)
-    name = plan.cells[0].learner
+    name = plan.planned[0].learner
     con = loaded.universe.con
     with open_log(db, write=True) as log:
         exploration_id = write_exploration(log, plan, found)

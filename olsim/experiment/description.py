@@ -20,7 +20,7 @@ from olsim.log.connection import DEFAULT_DB
 from olsim.log.writer import Description, Row
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Community, Condition
-from olsim.sim.sweep.plan import Cell, Plan, is_exhaustive
+from olsim.sim.sweep.plan import Plan, PlannedCondition, is_exhaustive
 
 _LIBRARIES = ("duckdb", "msgspec", "numba", "numpy", "scipy", "simpy")
 _NOT_SETTINGS = ("title", "about", "data")
@@ -28,13 +28,13 @@ _Scalar = bool | int | float | str | None
 
 
 def describe(plan: Plan, origin: Origin, db: StrPath) -> Description:
-    orders_vary = len({cell.parameters["order"] for cell in plan.cells}) > 1
+    orders_vary = len({planned.parameters["order"] for planned in plan.planned}) > 1
     digests = {name: source_digest(learner) for name, learner in plan.classes.items()}
     conditions: list[dict[str, Any]] = [
-        _condition(plan, cell, condition, orders_vary)
-        | {"settings": _settings(scenario, condition), "source_digest": digests[cell.learner]}
-        for cell, scenario, condition in zip(
-            plan.cells, plan.scenarios, plan.conditions, strict=True
+        _condition(plan, planned, condition, orders_vary)
+        | {"settings": _settings(scenario, condition), "source_digest": digests[planned.learner]}
+        for planned, scenario, condition in zip(
+            plan.planned, plan.scenarios, plan.conditions, strict=True
         )
     ]
     system = plan.scenario.universe.system
@@ -111,23 +111,25 @@ def _together(settings: list[dict[str, Any]]) -> dict[str, Any]:
     return {key: values if len(values) > 1 else values[0] for key, values in listed.items()}
 
 
-def _condition(plan: Plan, cell: Cell, condition: Condition, orders_vary: bool) -> dict[str, Any]:
+def _condition(
+    plan: Plan, planned: PlannedCondition, condition: Condition, orders_vary: bool
+) -> dict[str, Any]:
     community = condition.community
     top = plan.scenario.top.table
     grammar = condition.learner.blank().grammar
-    language = cell.parameters.get("language", top.get("language"))
+    language = planned.parameters.get("language", top.get("language"))
     hidden = ("language",) if orders_vary else ("language", "order")
-    varied = {key: value for key, value in cell.parameters.items() if key not in hidden}
+    varied = {key: value for key, value in planned.parameters.items() if key not in hidden}
     return {
-        "first_index": cell.first,
-        "planned_runs": cell.size,
-        "learner": cell.learner,
+        "first_index": planned.first,
+        "planned_runs": planned.size,
+        "learner": planned.learner,
         "lexical": condition.learner.lexical,
         "language": None if language is None else str(language),
         "varied": ", ".join(f"{key}={value}" for key, value in varied.items()) or None,
         "varied_values": varied,
-        "exhaustive": is_exhaustive(cell, condition),
-        "parameters": json.dumps(cell.parameters, ensure_ascii=False),
+        "exhaustive": is_exhaustive(planned, condition),
+        "parameters": json.dumps(planned.parameters, ensure_ascii=False),
         "seed": condition.seed,
         "data_order": condition.order,
         "ties": condition.ties,

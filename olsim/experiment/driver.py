@@ -50,7 +50,7 @@ def carry_out(
     if jobs is not None and jobs < 1:
         raise OlsimError("jobs must be 1 or more")
     writer = Writer(db, resumed or describe(plan, origin, db), sitting(origin))
-    pieces = [Piece(number, 0, cell.size) for number, cell in enumerate(plan.cells)]
+    pieces = [Piece(number, 0, planned.size) for number, planned in enumerate(plan.planned)]
     if plan.kind == "run" and not diagnostics.enabled():
         require_writable(db)  # single runs are never resumed, so one turn at the end will do
     else:

@@ -10,13 +10,13 @@ from olsim.sim.sweep.plan import Plan
 
 def write_exploration(connection: Connection, plan: Plan, found: Exploration) -> int:
     """Append the exploration of a plan's one condition, and return its id."""
-    (cell,) = plan.cells
+    (planned,) = plan.planned
     (condition,) = plan.conditions
     con = plan.scenario.universe.con
     latest = "SELECT coalesce(max(exploration_id), 0) FROM log_explorations"
     key = {"exploration_id": connection.execute(latest).fetchall()[0][0] + 1}
     summary = scenario_row(plan) | {
-        "learner": cell.learner,
+        "learner": planned.learner,
         "data_order": condition.order,
         "data_consistent": condition.community.consistent,
         "states": len(found.states),

@@ -64,8 +64,8 @@ def _check_finished_runs(log: Connection, experiment_id: int, plan: Plan) -> Non
         GROUP BY condition_id ORDER BY condition_id""",
         [experiment_id],
     ).fetchall()
-    for cell, run_id in firsts[:: len(firsts) // _RUNS_CHECKED + 1]:
+    for number, run_id in firsts[:: len(firsts) // _RUNS_CHECKED + 1]:
         try:
-            rebuild(log, read_outline(log, run_id), plan.conditions[cell])
+            rebuild(log, read_outline(log, run_id), plan.conditions[number])
         except OlsimError as error:
             raise OlsimError(f"experiment {experiment_id} cannot be resumed, as {error}") from None

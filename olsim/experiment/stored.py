@@ -13,7 +13,7 @@ from olsim.log.sql import Connection, records
 from olsim.ot.errors import OlsimError
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Community, Condition
-from olsim.sim.sweep.plan import Cell, Plan
+from olsim.sim.sweep.plan import Plan, PlannedCondition
 
 
 def read_scenario(log: Connection, condition_id: int) -> Scenario:
@@ -62,12 +62,14 @@ def read_plan(
     classes = classes or {name: find_learner(name) for name in digests}
     for name, digest in digests.items():
         require_unchanged(name, classes[name], digest, f"experiment {experiment_id}")
-    cells = tuple(
-        Cell(row["learner"], json.loads(row["parameters"]), row["first_index"], row["planned_runs"])
+    planned = tuple(
+        PlannedCondition(
+            row["learner"], json.loads(row["parameters"]), row["first_index"], row["planned_runs"]
+        )
         for row in conditions
     )
     scenario = _load(experiment["scenario"], experiment["document"], {})
-    return Plan(experiment["kind"], scenario, classes, cells, experiment["summary_only"])
+    return Plan(experiment["kind"], scenario, classes, planned, experiment["summary_only"])
 
 
 def require_unchanged(name: str, learner: type[Learner], digest: str | None, what: str) -> None:

@@ -56,9 +56,10 @@ class Rows:
 class Parcel(NamedTuple):
     """A packed chunk. Its arrays `run_id`, `reaction` and `score` count from 0."""
 
-    cell: int
+    condition: int
+    """Its position in the plan."""
     start: int
-    """Which of the cell's runs is the parcel's first."""
+    """Which of the condition's runs is the parcel's first."""
     finished: int
     """The runs that are whole with this parcel."""
     numbers: int
@@ -66,7 +67,7 @@ class Parcel(NamedTuple):
     tables: list[Rows]
 
 
-def pack(cell: int, start: int, chunk: Chunk, con: Con) -> Parcel:
+def pack(condition: int, start: int, chunk: Chunk, con: Con) -> Parcel:
     tables = [_scores(chunk.scores, con), _of_runs("log_probes", chunk.probes._asdict())]
     numbers = len(chunk.scores)
     finished = 0
@@ -82,7 +83,7 @@ def pack(cell: int, start: int, chunk: Chunk, con: Con) -> Parcel:
         tables += [
             _events(events, con) for events in columns_of(chunk.reactions) if len(events.seq)
         ]
-    return Parcel(cell, start, finished, numbers, [rows for rows in tables if len(rows)])
+    return Parcel(condition, start, finished, numbers, [rows for rows in tables if len(rows)])
 
 
 def _of_runs(table: str, columns: dict[str, Any]) -> Rows:

@@ -77,11 +77,11 @@ def missing_runs(connection: Connection, experiment_id: int) -> Iterator[tuple[i
         ) USING (condition_id) WHERE experiment_id = $1 ORDER BY condition_id""",
         [experiment_id],
     ).fetchall()
-    for cell, (planned, logged) in enumerate(conditions):
+    for position, (planned, logged) in enumerate(conditions):
         start = 0
         for stop, after in [*logged, (planned, planned)]:
             if start < stop:
-                yield cell, start, stop - start
+                yield position, start, stop - start
             start = after
 
 

@@ -94,7 +94,7 @@ class Writer:
                     self._sit_down(log)
                 insert_packed(log, [rows for parcel in parcels for rows in self._numbered(parcel)])
             for parcel, context in zip(parcels, contexts, strict=True):
-                condition = {"condition": self.conditions[parcel.cell]["condition_id"]}
+                condition = {"condition": self.conditions[parcel.condition]["condition_id"]}
                 diagnostics.trace("batch logged", runs=parcel.finished, **context | condition)
             yield log
         self._last_turn = time.monotonic()
@@ -130,9 +130,9 @@ class Writer:
 
     def _numbered(self, parcel: Parcel) -> Iterator[Rows]:
         """A parcel's rows, with its own numbers turned into the log's."""
-        condition = self.conditions[parcel.cell]
+        condition = self.conditions[parcel.condition]
         first_run = condition["first_run_id"] + parcel.start
-        piece = parcel.cell, parcel.start
+        piece = parcel.condition, parcel.start
         first_number = self._next_numbers.pop(piece, first_run << RUN_SHIFT)
         if not parcel.finished:
             self._next_numbers[piece] = first_number + parcel.numbers

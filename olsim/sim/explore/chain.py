@@ -42,13 +42,19 @@ class Ending(NamedTuple):
 class Chain:
     """Nodes are numbered breadth first, so following `parents` gives a shortest way to one."""
 
-    def __init__(self, condition: Condition, automaton: Automaton | None = None) -> None:
+    def __init__(
+        self,
+        condition: Condition,
+        automaton: Automaton | None = None,
+        most_states: int | None = None,
+    ) -> None:
         """An automaton that is given must number the data as the condition's community does."""
         if condition.learner.gradual:
             raise OlsimError(
                 "a gradual learner's ranking values and noise are continuous, so its states "
                 "cannot be listed; sample them with olsim sweep"
             )
+        self._most_states = most_states or limits.MAX_STATES
         community = condition.community
         self.automaton = automaton or Automaton(
             condition.learner, community.data, len(community.meant)
@@ -107,7 +113,7 @@ class Chain:
                 busy = is_busy(self.automaton.erred[reaction], state, after)
                 found.append(Branch(after, busy, script.probability))
                 scripts += script.others
-                if len(found) + len(scripts) > limits.MAX_STATES:
+                if len(found) + len(scripts) > self._most_states:
                     raise limits.too_large()
             self._branches[state, datum] = found
         return self._branches[state, datum]
@@ -131,7 +137,7 @@ class Chain:
                 self.data.append(datum)
                 self.probabilities.append(heard * drawn)
         if (
-            len(self.automaton.states) > limits.MAX_STATES
+            len(self.automaton.states) > self._most_states
             or len(self.nodes) > limits.MAX_NODES
             or len(self.sources) > limits.MAX_TRANSITIONS
         ):

@@ -15,9 +15,11 @@ from olsim.sim.run.outcome import Outcome
 from olsim.sim.run.score import Scorer, show_lexicon
 
 
-def explore(condition: Condition, *, budgeted: bool = False) -> Exploration:
+def explore(
+    condition: Condition, *, budgeted: bool = False, most_states: int | None = None
+) -> Exploration:
     """Runs that may stop early have no budget, unless `budgeted`. The others hear all of theirs."""
-    chain = Chain(condition)
+    chain = Chain(condition, most_states=most_states)
     budget = condition.budget if budgeted or not condition.stop_early else None
     solution = solving.within_budget(chain, budget) if budget else solving.without_budget(chain)
     endings = {

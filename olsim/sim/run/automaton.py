@@ -99,6 +99,7 @@ class Automaton:
         number = self._reaction_ids[sampled].setdefault(events, len(self.reactions))
         if number == len(self.reactions):
             kinds = list(map(type, events))
+            self.learner.require_declared(kinds)
             self.reactions.append(events)
             self.erred.append(Erred in kinds)
             self.chose.append(sampled or Chose in kinds)

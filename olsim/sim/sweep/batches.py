@@ -15,14 +15,14 @@ _GROWTH = 16
 _FIRST_RUNS = 2
 """For a learner that has not been timed, which may take seconds over one."""
 _BORROWED_RUNS = 32
-"""For a learner that has been timed only in another cell, where it may have been much faster."""
+"""For a learner timed only in another condition, where it may have been much faster."""
 _ROUNDING = 1e-9
 
 
 class Piece(NamedTuple):
-    """Some consecutive runs of a cell. `start` counts from the cell's first run."""
+    """Some consecutive runs of a condition. `start` counts from the condition's first run."""
 
-    cell: int
+    condition: int
     start: int
     size: int
 
@@ -34,7 +34,7 @@ class Cost(NamedTuple):
 
 
 class Batcher:
-    """Hands out batches, sized by what each cell's runs have cost so far.
+    """Hands out batches, sized by what each condition's runs have cost so far.
 
     The sizes depend on the machine, but no run depends on the batch that it is in.
     """
@@ -44,7 +44,7 @@ class Batcher:
         self.taken = 0
         """How many batches have been handed out."""
         self._plan = plan
-        self._cell_sizes: dict[int, int] = {}
+        self._condition_sizes: dict[int, int] = {}
         self._learner_sizes: dict[str, int] = {}
 
     def take(self) -> list[Piece]:
@@ -53,29 +53,31 @@ class Batcher:
         batch = []
         share_left = 1.0
         while self.todo:
-            cell, start, size = self.todo[0]
-            fits = int(share_left * self._size(cell) + _ROUNDING)
+            condition, start, size = self.todo[0]
+            fits = int(share_left * self._size(condition) + _ROUNDING)
             if not fits:
                 break
-            batch.append(Piece(cell, start, min(size, fits)))
+            batch.append(Piece(condition, start, min(size, fits)))
             if size > fits:
-                self.todo[0] = Piece(cell, start + fits, size - fits)
+                self.todo[0] = Piece(condition, start + fits, size - fits)
                 break
             self.todo.popleft()
-            share_left -= size / self._size(cell)
+            share_left -= size / self._size(condition)
         return batch
 
     def learn(self, costs: Iterable[Cost]) -> None:
         for piece, seconds, steps in costs:
             scale = min(_SECONDS / max(seconds, _ROUNDING), _MOST_STEPS / max(steps, 1))
             affordable = max(1, int(piece.size * scale))
-            self._cell_sizes[piece.cell] = min(affordable, piece.size * _GROWTH, _MOST_RUNS)
-            learner = self._plan.cells[piece.cell].learner
+            self._condition_sizes[piece.condition] = min(
+                affordable, piece.size * _GROWTH, _MOST_RUNS
+            )
+            learner = self._plan.planned[piece.condition].learner
             self._learner_sizes[learner] = min(affordable, _BORROWED_RUNS)
 
-    def _size(self, cell: int) -> int:
-        """The runs of this cell that would fill a batch."""
-        if cell in self._cell_sizes:
-            return self._cell_sizes[cell]
-        guess = self._learner_sizes.get(self._plan.cells[cell].learner, _FIRST_RUNS)
-        return max(1, min(guess, _MOST_STEPS // self._plan.conditions[cell].budget))
+    def _size(self, condition: int) -> int:
+        """The runs of this condition that would fill a batch."""
+        if condition in self._condition_sizes:
+            return self._condition_sizes[condition]
+        guess = self._learner_sizes.get(self._plan.planned[condition].learner, _FIRST_RUNS)
+        return max(1, min(guess, _MOST_STEPS // self._plan.conditions[condition].budget))

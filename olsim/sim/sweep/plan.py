@@ -22,8 +22,8 @@ MAX_CONDITIONS = 100_000
 LearnerSpec = str | type[Learner]
 
 
-class Cell(NamedTuple):
-    """One learner with some of the scenario's keys changed, and the indices of its runs."""
+class PlannedCondition(NamedTuple):
+    """A condition as plain data: its learner, the keys that it changes, and its runs' indices."""
 
     learner: str
     parameters: dict[str, Any]
@@ -36,18 +36,18 @@ class Plan:
     kind: Literal["run", "sweep"]
     scenario: Scenario
     classes: Mapping[str, type[Learner]]
-    cells: tuple[Cell, ...]
+    planned: tuple[PlannedCondition, ...]
     summary_only: bool = False
 
     @cached_property
     def runs(self) -> int:
-        return sum(cell.size for cell in self.cells)
+        return sum(each.size for each in self.planned)
 
     @cached_property
     def runs_by_learner(self) -> dict[str, int]:
         runs = dict.fromkeys(self.classes, 0)
-        for cell in self.cells:
-            runs[cell.learner] += cell.size
+        for each in self.planned:
+            runs[each.learner] += each.size
         return runs
 
     @cached_property
@@ -60,34 +60,34 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for two plans that ask for the same runs."""
-        rest = msgspec.json.encode([self.kind, self.cells, self.summary_only], order="sorted")
+        rest = msgspec.json.encode([self.kind, self.planned, self.summary_only], order="sorted")
         return sha256(self.document + rest).hexdigest()
 
     @cached_property
     def scenarios(self) -> list[Scenario]:
-        """One for each cell."""
-        return [self.scenario.vary(cell.parameters) for cell in self.cells]
+        """One for each planned condition."""
+        return [self.scenario.vary(each.parameters) for each in self.planned]
 
     @cached_property
     def conditions(self) -> list[Condition]:
-        """One for each cell."""
+        """One for each planned condition."""
         return [
-            scenario.condition(cell.learner, self.classes[cell.learner])
-            for cell, scenario in zip(self.cells, self.scenarios, strict=True)
+            scenario.condition(each.learner, self.classes[each.learner])
+            for each, scenario in zip(self.planned, self.scenarios, strict=True)
         ]
 
     @cached_property
     def notes(self) -> list[str]:
         """On how the data were read, on rivals that cannot be beaten, and on idle keys."""
-        learners = [cell.learner for cell in self.cells]
+        learners = [each.learner for each in self.planned]
         idle = check_effects(list(zip(learners, self.scenarios, self.conditions, strict=True)))
         # Scenarios that share their languages also share all that they have to warn of.
         distinct = {scenario.languages: scenario for scenario in self.scenarios}
         warnings = [warning for scenario in distinct.values() for warning in scenario.warnings()]
         warnings += [
-            f"In {condition.order} order {cell.learner} hears each form once a pass, whatever its "
+            f"In {condition.order} order {each.learner} hears each form once a pass, whatever its "
             "frequency."
-            for cell, condition in zip(self.cells, self.conditions, strict=True)
+            for each, condition in zip(self.planned, self.conditions, strict=True)
             if condition.learner.gradual
             and condition.order != "sampled"
             and condition.community.skewed
@@ -95,13 +95,13 @@ class Plan:
         return list(dict.fromkeys([*self.scenario.notes, *warnings, *idle]))
 
 
-def is_exhaustive(cell: Cell, condition: Condition) -> bool:
+def is_exhaustive(planned: PlannedCondition, condition: Condition) -> bool:
     """Whether the runs are all that there can be, as long as the learner makes no choice."""
     community = condition.community
     if community.noisy or condition.learner.gradual:
         return False
     if condition.order == "permuted":
-        return cell.size == community.permutations
+        return planned.size == community.permutations
     return condition.order == "listed"
 
 
@@ -113,8 +113,8 @@ def plan_run(scenario: Scenario, learners: Sequence[LearnerSpec], index: int = 0
         raise OlsimError("the setting 'sweep' would have no effect here; use olsim sweep")
     classes = _classes(scenario, learners)
     order = {"order": scenario.order(any(learner.gradual for learner in classes.values()))}
-    cells = tuple(Cell(name, order, index, 1) for name in classes)
-    return _checked(Plan("run", scenario, classes, cells))
+    planned = tuple(PlannedCondition(name, order, index, 1) for name in classes)
+    return checked(Plan("run", scenario, classes, planned))
 
 
 def plan_sweep(
@@ -150,7 +150,7 @@ def plan_sweep(
             raise TooLargeError(f"a sweep may have at most {MAX_CONDITIONS:,} conditions")
 
     gradual = any(learner.gradual for learner in classes.values())
-    cells = []
+    planned = []
     for (name, learner), values in product(classes.items(), product(*axes.values())):
         parameters = dict(zip(axes, values, strict=True))
         varied = scenario.vary(parameters)
@@ -163,8 +163,8 @@ def plan_sweep(
             if order == "permuted":
                 raise OlsimError("the first permutations are no fair sample; use --orders all")
             order = "shuffled" if order == "listed" and "order" not in axes else order
-        cells.append(Cell(name, parameters | {"order": order}, 0, count))
-    return _checked(Plan("sweep", scenario, classes, tuple(cells), summary_only))
+        planned.append(PlannedCondition(name, parameters | {"order": order}, 0, count))
+    return checked(Plan("sweep", scenario, classes, tuple(planned), summary_only))
 
 
 def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
@@ -180,7 +180,7 @@ def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
     return community.permutations
 
 
-def _checked(plan: Plan) -> Plan:
+def checked(plan: Plan) -> Plan:
     """Raise every complaint now, before a log is touched."""
     if plan.runs > MAX_RUNS:
         raise TooLargeError(

@@ -32,7 +32,8 @@ SELECT r.*, c.status, CASE WHEN c.languages > 1 THEN run_index END AS shared_ord
        -- Format 1 did not record when a learner with values settled.
        CASE WHEN converged AND strategy IS NULL THEN coalesce(settled_at, forms)
             WHEN converged THEN settled_at END AS forms_to_convergence,
-       CASE WHEN converged THEN r_measure END AS r_at_convergence
+       CASE WHEN converged THEN r_measure END AS r_at_convergence,
+       CASE WHEN converged THEN overgenerated END AS overgenerated_at_convergence
 FROM runs AS r
 JOIN conditions AS c ON r.experiment_id = c.experiment_id AND r.learner = c.learner
                     AND r.varied IS NOT DISTINCT FROM c.varied;
@@ -44,7 +45,7 @@ SELECT experiment_id, learner, varied, language, run_index, status, shared_order
                      'reproduces_data', 'same_inventory', 'same_mapping', 'errors', 'r_measure',
                      'accuracy', 'test_accuracy', 'log_likelihood',
                      'errors_to_convergence', 'revisions_to_convergence', 'forms_to_convergence',
-                     'r_at_convergence']) AS DOUBLE)
+                     'r_at_convergence', 'overgenerated_at_convergence']) AS DOUBLE)
 FROM measurements;
 
 -- The mean of each measure in each condition, over the runs in which it was taken.
