@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from olsim.experiment.rebuilding import read_trajectory
+from olsim.experiment.rebuilding import read_ending
 from olsim.experiment.stored import read_scenario
 from olsim.formats.files import StrPath
 from olsim.learners.state import State
@@ -81,10 +81,9 @@ def _latest_run(log: Connection, scenario: Scenario | None) -> int:
 
 
 def _logged(log: Connection, run: int, given: Scenario | None, keys: dict[str, Any]) -> Source:
-    trajectory = read_trajectory(log, run)
+    trajectory, state = read_ending(log, run)
     summary = trajectory.run
     scenario = given or Scenario.load(read_scenario(log, summary["condition_id"]).document, keys)
-    state = trajectory.state()
     grammar = _translated(state.grammar, trajectory.con, scenario.universe.con)
     refuse_learning_keys(scenario, ("evaluation_noise",) if grammar.values else ())
     if "evaluation_noise" in scenario.top.overridden:

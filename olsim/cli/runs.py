@@ -6,11 +6,11 @@ from string import digits
 from rich.text import Text
 
 from olsim.api.results import Run
-from olsim.cli.output import show
+from olsim.cli.output import note, show
 from olsim.cli.timeline import show_hierarchy, show_timeline
-from olsim.experiment.rebuilding import read_trajectory
-from olsim.learners.events.stochastic import Adjusted
+from olsim.experiment.rebuilding import read_ending, read_trajectory
 from olsim.log.connection import open_log
+from olsim.log.reader import read_outline
 from olsim.log.sql import Connection
 from olsim.log.trajectory import Trajectory
 from olsim.scenario import Scenario
@@ -23,11 +23,15 @@ def show_runs(scenario: Scenario, runs: Sequence[Run], *, whole: bool) -> None:
     """Unless `whole`, a learner with values shows a few stages in place of its updates."""
     con = scenario.universe.con
     with open_log(runs[0].db) as log:
-        trajectories = [read_trajectory(log, run.run_id) for run in runs]
+        briefly = {run.run_id for run in runs if run.values and not whole}
+        trajectories = [
+            (read_outline if run.run_id in briefly else read_trajectory)(log, run.run_id)
+            for run in runs
+        ]
         show(Text(scenario.title, "bold"), *filter(None, [scenario.about]))
         show(f"Faithfulness constraints: {con.show(con.faithfulness) or 'none'}")
         show(f"Order: {trajectories[0].run['data_order']}, seed {runs[0].seed}\n")
-        show_timeline([t for t in trajectories if whole or not t.run["values"]], whole=whole)
+        show_timeline([t for t in trajectories if t.run["run_id"] not in briefly], whole=whole)
         for trajectory in trajectories:
             if trajectory.run["values"]:
                 _show_fit(log, scenario, trajectory, whole)
@@ -35,7 +39,9 @@ def show_runs(scenario: Scenario, runs: Sequence[Run], *, whole: bool) -> None:
         said = Text(verdict(trajectory))
         said.stylize("bold", 0, len(run.learner))
         show(said)
-        if not run.values:
+        if run.run_id in briefly:
+            note(run.notes)
+        elif not run.values:
             show(Text("  ") + show_hierarchy(tuple(map(con.mask, run.hierarchy)), con))
         if run.lexicon:
             show(Text(f"  {_entries(trajectory, whole)}"))
@@ -49,7 +55,7 @@ def _show_fit(log: Connection, scenario: Scenario, trajectory: Trajectory, whole
     from olsim.study.stages import stages
 
     run = trajectory.run
-    state = Adjusted(tuple(run["values"])).apply(trajectory.blank)
+    _, state = read_ending(log, run["run_id"])
     source = Source(scenario, state, f"run {run['run_id']}")
     show_stages(
         f"{run['learner']}: {source.description}", stages(log, run["run_id"]), trajectory.con

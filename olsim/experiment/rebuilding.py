@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from olsim import __version__
 from olsim.experiment.stored import read_condition, require_unchanged
+from olsim.learners.events.stochastic import Adjusted
+from olsim.learners.state import State
 from olsim.log.reader import read_events, read_outline
 from olsim.log.sql import Connection, records
 from olsim.log.trajectory import Trajectory
@@ -25,6 +27,15 @@ def read_trajectory(log: Connection, run_id: int) -> Trajectory:
     if not maker["summary_only"]:
         return read_events(log, outline)
     return rebuild(log, outline, read_condition(log, outline.run))
+
+
+def read_ending(log: Connection, run_id: int) -> tuple[Trajectory, State]:
+    """A run and its last state. If its row has its values, its many steps are not read."""
+    outline = read_outline(log, run_id)
+    if outline.run["values"] and not outline.run["lexicon"]:
+        return outline, Adjusted(tuple(outline.run["values"])).apply(outline.blank)
+    trajectory = read_trajectory(log, run_id)
+    return trajectory, trajectory.state()
 
 
 def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Trajectory:

@@ -79,7 +79,7 @@ def _fit(trajectory: Trajectory) -> str:
     else:
         said = (
             f"had not converged after {heard}: for one input, its shares of the outputs are "
-            f"{run['distance']:.2f} from the data's, where the tolerance is {run['tolerance']:g}."
+            f"{run['distance']:.3f} from the data's, where the tolerance is {run['tolerance']:g}."
         )
     said += f" Its accuracy is {run['accuracy']:.1%}"
     if run["log_likelihood"] is not None:

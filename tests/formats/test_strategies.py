@@ -147,3 +147,25 @@ def test_pairs_name_candidates_in_full_or_are_refused(tmp_path):
     olsim.export(clear, tmp_path / "g.PairDistribution")
     both = [parselmouth.read(str(tmp_path / f"g.{x}")) for x in ("OTGrammar", "PairDistribution")]
     assert call(both, "Get fraction correct", 0, 100) == 1
+
+
+@pytest.mark.parametrize("noise", [0, 2])
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_predict_gives_praats_output_distributions_on_a_random_grammar(tmp_path, strategy, noise):
+    random = np.random.default_rng([STRATEGIES.index(strategy), noise])
+    names = list("ABCDE")
+    scenario = {
+        "constraints": names,
+        "strategy": strategy,
+        "values": dict(
+            zip(names, random.uniform(-1, 4, len(names)).round(2).tolist(), strict=True)
+        ),
+        "tableaux": [
+            {"input": f"in{i}", "candidates": {f"out{j}": row for j, row in enumerate(rows)}}
+            for i, rows in enumerate(random.integers(0, 3, (3, 4, len(names))).tolist())
+        ],
+    }
+    path = tmp_path / "random.OTGrammar"
+    olsim.export(scenario, path)
+    ours = [row["predicted"] for row in olsim.predict(path, evaluation_noise=noise).predictions]
+    assert ours == pytest.approx(shares_in_praat(path, noise), abs=0.015)
