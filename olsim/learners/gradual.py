@@ -222,7 +222,7 @@ class Gradual(RuleDriven):
         """One datum for a single step: a form for its parses, or one for each of its ERCs."""
         if datum not in self._forms:
             each = [datum.readings] if datum.mappings else [[erc] for erc in datum.readings]
-            forms = Forms.of(each, [datum.hidden] * len(each), self._small_tableau)
+            forms = self._lay_out(each, [datum.hidden] * len(each))
             room = np.zeros(forms.marks.shape[1])
             work = self._scratch[1]._replace(
                 alive=interpreted(room.astype(np.uint32)), costs=room.data

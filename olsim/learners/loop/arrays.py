@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from olsim.learners.error_driven import Error
 from olsim.learners.loop.noise import BLOCK, Words
 from olsim.ot.bits import members, unpack
+from olsim.ot.grammars.bounds import bounders
 from olsim.ot.hierarchy import as_margins
 from olsim.ot.readings import BareErc, Mapping, Reading
 from olsim.ot.tableau import Tableau
@@ -28,31 +29,43 @@ CANDIDATES, CONTENDERS, PARSES = range(3)
 class Forms(NamedTuple):
     """What can be heard. Candidates are numbered across all the tableaux."""
 
-    marks: Floats
-    """A row for each constraint and a column for each candidate."""
     lists: Positions
-    """Lists of candidates, end to end."""
+    """Lists of candidates, end to end. The first has them all."""
+    marks: Floats
+    """A row for each constraint, and a column for each item of those lists that are evaluated."""
     spans: NDArray[np.int64]
     """For each form, where its `CANDIDATES`, `CONTENDERS` and `PARSES` start and stop in those."""
+    bounded: NDArray[np.int64]
+    """For each candidate, where those start and stop that it keeps from being contenders, but that
+    may tie with it under weights of 0."""
     hidden: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, forms: Sequence[Sequence[Reading]], hidden: Sequence[bool], small: float) -> Self:
+    def of(
+        cls,
+        forms: Sequence[Sequence[Reading]],
+        hidden: Sequence[bool],
+        small: float,
+        *,
+        weighted: bool,
+    ) -> Self:
         """A form is one bare ERC, or some mappings of one tableau.
 
-        In a tableau of no more than `small` candidates, all of them count as contenders.
+        In a tableau of no more than `small` candidates, all of them count as contenders. In others
+        they are those that some ranking lets win or, if `weighted`, that no other bounds.
         """
         sources = [_source(readings[0]) for readings in forms]
-        marks, shared, places = _lay_out(tuple(dict.fromkeys(sources)), small)
+        shared, places = _lay_out(tuple(dict.fromkeys(sources)), small, weighted)
         parses: list[int] = []
         spans = []
         for readings, source in zip(forms, sources, strict=True):
-            start = len(shared) + len(parses)
+            start = len(shared.lists) + len(parses)
             first = places[source][CANDIDATES][0]
-            parses += sorted(first + winner_of(reading) for reading in readings)
-            spans.append([*places[source], (start, len(shared) + len(parses))])
-        lists = np.concatenate([shared, np.array(parses, np.uint32)])
-        return cls(marks, lists, np.array(spans, np.int64), np.array(hidden, np.bool_))
+            parses += sorted([first + winner_of(reading) for reading in readings])
+            spans.append([*places[source], (start, len(shared.lists) + len(parses))])
+        lists = np.concatenate([shared.lists, np.array(parses, np.uint32)])
+        flags = np.array(hidden, np.bool_)
+        return cls(lists, shared.marks, np.array(spans, np.int64), shared.bounded, flags)
 
 
 class Settings(NamedTuple):
@@ -155,21 +168,43 @@ def _marks(source: Tableau | BareErc) -> Floats:
     return unpack((source.erc.l, source.erc.w), source.width).astype(np.float64)
 
 
+class _Tableaux(NamedTuple):
+    """The part of `Forms` that does not depend on what is heard."""
+
+    lists: Positions
+    marks: Floats
+    bounded: NDArray[np.int64]
+
+
 @lru_cache(maxsize=2)  # the languages of a sweep share their tableaux
 def _lay_out(
-    sources: tuple[Tableau | BareErc, ...], small: float
-) -> tuple[Floats, Positions, dict[Tableau | BareErc, list[tuple[int, int]]]]:
-    """The marks; a list of all candidates, then of each source's contenders; and their spans."""
+    sources: tuple[Tableau | BareErc, ...], small: float, weighted: bool
+) -> tuple[_Tableaux, dict[Tableau | BareErc, list[tuple[int, int]]]]:
+    """With the spans of each source's candidates and contenders."""
     blocks = [_marks(source) for source in sources]
-    lists = list(range(sum(map(len, blocks))))
+    marks = np.concatenate(blocks)
+    lists = list(range(len(marks)))
+    bounder = np.arange(len(marks))
     places = {}
     first = 0
     for source, block in zip(sources, blocks, strict=True):
-        candidates = contenders = (first, first + len(block))
+        stop = first + len(block)
+        contenders = (first, stop)
         if isinstance(source, Tableau) and len(block) > small:
-            start = len(lists)
-            lists += [first + candidate for candidate in members(source.contenders)]
-            contenders = (start, len(lists))
-        places[source] = [candidates, contenders]
-        first += len(block)
-    return np.ascontiguousarray(np.concatenate(blocks).T), np.array(lists, np.uint32), places
+            if weighted:
+                bounder[first:stop] = first + bounders(source)
+                listed = np.unique(bounder[first:stop]).tolist()
+            else:
+                listed = [first + candidate for candidate in members(source.contenders)]
+            contenders = (len(lists), len(lists) + len(listed))
+            lists += listed
+        places[source] = [(first, stop), contenders]
+        first = stop
+    columns = marks[lists].T.copy()
+
+    others = np.flatnonzero(bounder != np.arange(len(marks)))
+    counts = np.bincount(bounder[others], minlength=len(marks))
+    stops = len(lists) + counts.cumsum()
+    lists += others[np.argsort(bounder[others], kind="stable")].tolist()
+    bounded = np.column_stack([stops - counts, stops])
+    return _Tableaux(np.array(lists, np.uint32), columns, bounded), places

@@ -23,8 +23,9 @@ from olsim.learners.loop.listening import (
 from olsim.learners.state import State
 from olsim.ot.compiled import Routine, interpreted, is_kernel
 from olsim.ot.data import Datum
-from olsim.ot.grammars.stack import SMALL_TABLEAU
+from olsim.ot.grammars.bounds import SMALL_TABLEAU
 from olsim.ot.hierarchy import as_margins, as_values, by_value, fixed_margins
+from olsim.ot.readings import Reading
 from olsim.ot.values import Floats
 
 
@@ -68,7 +69,7 @@ class RuleDriven(ErrorDriven):
                 return None
         listen = listen_strictly if self.settings.strict else listen_by_producing
         hidden = [datum.hidden for datum in data]
-        forms = Forms.of([datum.readings for datum in data], hidden, self._small_tableau)
+        forms = self._lay_out([datum.readings for datum in data], hidden)
         return Loop(loop_of(listen, self._chooser, self.rule), forms, self.settings)
 
     def overrides(self, hook: str) -> bool:
@@ -88,12 +89,16 @@ class RuleDriven(ErrorDriven):
     def _chooser(self) -> Chooser:
         return choose_by_weight if self.settings.weighted else choose_by_rank
 
-    @property
-    def _small_tableau(self) -> float:
-        """Only a total ranking is sure to pick a contender."""
-        if self.settings.strict or self.settings.weighted:
-            return inf
-        return 0 if self.settings.fixed_in_evaluations else SMALL_TABLEAU
+    def _lay_out(self, forms: Sequence[Sequence[Reading]], hidden: Sequence[bool]) -> Forms:
+        settings = self.settings
+        # Only a total ranking must pick a contender, and only such weights an unbounded candidate.
+        positive = settings.least_weight >= 0 and not settings.maxent
+        small = inf
+        if settings.weighted and positive:
+            small = SMALL_TABLEAU
+        elif settings.noise and not settings.weighted:
+            small = 0 if settings.fixed_in_evaluations else SMALL_TABLEAU
+        return Forms.of(forms, hidden, small, weighted=settings.weighted)
 
     @cached_property
     def _scratch(self) -> tuple[Settings, Work]:

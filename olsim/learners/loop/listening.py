@@ -20,13 +20,21 @@ from olsim.learners.loop.arrays import (
 )
 from olsim.learners.loop.noise import add_noise, next_word, unit
 from olsim.ot.compiled import kernel
-from olsim.ot.grammars.evaluation import cheapest, drawn, most_harmonic, rules_out, weigh
+from olsim.ot.grammars.evaluation import (
+    cheapest,
+    drawn,
+    most_harmonic,
+    rules_out,
+    weigh,
+    weigh_each,
+)
 from olsim.ot.grammars.weighted import LARGEST_EXPONENT
 from olsim.ot.values import Floats, enforce_values
 
 Heard = tuple[int, int, bool]
-Chooser = Callable[[Forms, Settings, Work, Floats, int, int, bool], int]
-"""Gives the best of the first `count` candidates alive, or with `sampling` a MaxEnt draw."""
+Chooser = Callable[[Forms, Settings, Work, Floats, int, int, int, bool], int]
+"""Gives the best of the first `count` candidates alive, which are from the form's list `among`.
+With `sampling` it draws one, as in MaxEnt."""
 
 EIP_TRIES = 1000
 
@@ -36,7 +44,8 @@ def listen_strictly(
     choose: Chooser, forms: Forms, settings: Settings, work: Work, values: Floats, form: int
 ) -> Heard:
     """With no noise: the loser is the most harmonic rival that the hierarchy does not rule out."""
-    parse = choose(forms, settings, work, values, form, _enter(forms, work, form, PARSES), False)
+    count = _enter(forms, work, form, PARSES)
+    parse = choose(forms, settings, work, values, form, PARSES, count, False)
     count = 0
     for rival in range(forms.spans[form, CANDIDATES, 0], forms.spans[form, CANDIDATES, 1]):
         if rival == parse:
@@ -45,7 +54,7 @@ def listen_strictly(
         if not beaten and not _is_parse(forms, form, rival):
             work.alive[count] = rival
             count += 1
-    loser = choose(forms, settings, work, values, form, count, False) if count else NONE
+    loser = choose(forms, settings, work, values, form, CANDIDATES, count, False) if count else NONE
     return parse, loser, True
 
 
@@ -58,7 +67,7 @@ def listen_by_producing(
     The heard parse is then found as in Jarosz (2013). If `eip` gives up, `rip` names the error.
     """
     count = _enter(forms, work, form, CONTENDERS)
-    own = choose(forms, settings, work, work.disharmonies, form, count, settings.maxent)
+    own = choose(forms, settings, work, work.disharmonies, form, CONTENDERS, count, settings.maxent)
     if _is_parse(forms, form, own):
         return own, NONE, True
     if not forms.hidden[form]:
@@ -72,9 +81,10 @@ def listen_by_producing(
         if trying or settings.parsing == RRIP:
             add_noise(values, settings.noise, work.stream, work.fresh)
             disharmonies = work.fresh
-        count = _enter(forms, work, form, CONTENDERS if trying else PARSES)
+        among = CONTENDERS if trying else PARSES
+        count = _enter(forms, work, form, among)
         sampling = settings.maxent if trying else exactly
-        parse = choose(forms, settings, work, disharmonies, form, count, sampling)
+        parse = choose(forms, settings, work, disharmonies, form, among, count, sampling)
         if _is_parse(forms, form, parse):
             break
     return parse, own, trying or tries == 0
@@ -87,11 +97,12 @@ def choose_by_rank(
     work: Work,
     disharmonies: Floats,
     form: int,
+    among: int,
     count: int,
     sampling: bool,
 ) -> int:
     """Of candidates that tie, the first that was heard, or else the first."""
-    if settings.fixed_in_evaluations:
+    if settings.fixed_in_evaluations and settings.noise > 0:
         enforce_values(disharmonies, settings.fixed, work.margins, True)
     count = most_harmonic(forms.marks, disharmonies, work.alive, count, work.costs)
     if count > 1:
@@ -108,25 +119,35 @@ def choose_by_weight(
     work: Work,
     disharmonies: Floats,
     form: int,
+    among: int,
     count: int,
     sampling: bool,
 ) -> int:
     """Of candidates that tie, any."""
+    weightless = False
     for c in range(len(disharmonies)):
         if settings.exponential:
             work.weights[c] = exp(min(disharmonies[c], LARGEST_EXPONENT))
         else:
             work.weights[c] = max(disharmonies[c], settings.least_weight)
-    first = forms.spans[form, CANDIDATES, 0]
-    candidates = forms.spans[form, CANDIDATES, 1] - first
-    weigh(forms.marks, work.weights, first, candidates, work.costs)
-    if count < candidates:
-        for i in range(count):
-            work.costs[i] = work.costs[work.alive[i] - first]
+        weightless |= work.weights[c] == 0
+    if among == CONTENDERS:
+        weigh(forms.marks, work.weights, forms.spans[form, CONTENDERS, 0], count, work.costs)
+    else:
+        weigh_each(forms.marks, work.weights, work.alive, count, work.costs)
     uniform = unit(next_word(work.stream))
     if sampling:
         return int(work.alive[drawn(count, work.costs, uniform)])
-    tied = cheapest(work.alive, count, work.costs)
+
+    count = tied = cheapest(work.alive, count, work.costs)
+    if weightless and among == CONTENDERS:
+        for i in range(tied):
+            for j in range(forms.bounded[work.alive[i], 0], forms.bounded[work.alive[i], 1]):
+                work.alive[count] = forms.lists[j]
+                count += 1
+    if count > tied:
+        weigh_each(forms.marks, work.weights, work.alive, count, work.costs)
+        tied = cheapest(work.alive, count, work.costs)
     return int(work.alive[int(uniform * tied)])
 
 

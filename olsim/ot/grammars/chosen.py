@@ -1,20 +1,43 @@
 """Some candidates of a stack, whose chances are all that is wanted, as in scoring a grammar."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from olsim.ot.bits import members
-from olsim.ot.grammars.stack import SMALL_TABLEAU, Floats, Ints, Stack
+from olsim.ot.grammars.bounds import SMALL_TABLEAU
+from olsim.ot.grammars.stack import Floats, Ints, Stack
 from olsim.ot.tableau import Tableau
 
+Flags = NDArray[np.bool_]
 Signs = NDArray[np.int8]
 """A row for each ERC: 1 for a W and -1 for an L."""
 
+_BYTE = 8
 _WORD = 64
+_CANDIDATES_AT_ONCE = 256
 _MOST_TO_REDUCE = 256
 """Finding the ERCs that others entail takes time in the square of their number."""
+
+
+class _Ercs(NamedTuple):
+    """The ERCs of the candidates that may win, those with the most ERCs first.
+
+    Plane `i` has a bit for the `i`th ERC of each candidate that has so many.
+    """
+
+    rows: list[int]
+    twins: Ints
+    planes: list[int]
+    """The byte at which each starts."""
+    ls: NDArray[np.uint64]
+    """For each constraint, the ERCs in which it is an L."""
+    es: NDArray[np.uint64]
 
 
 class Chosen:
@@ -30,40 +53,66 @@ class Chosen:
         A candidate wins where all its ERCs hold. Each is a bit here, so that one operation takes
         every ERC of every candidate a step further down every ranking.
         """
-        possible, twins, ls, neutral = self._packed
-        undecided = np.tile(np.bitwise_or.reduce(ls), (len(rankings), 1, 1))
+        ercs = self._ercs
+        undecided = np.tile(np.bitwise_or.reduce(ercs.ls), (len(rankings), 1))
         failed = np.zeros_like(undecided)
         for constraints in rankings.T:
-            failed |= undecided & ls.take(constraints, axis=0)
-            undecided &= neutral.take(constraints, axis=0)
+            failed |= undecided & ercs.ls.take(constraints, axis=0)
+            undecided &= ercs.es.take(constraints, axis=0)
             if not undecided.max(initial=0):
                 break
-        losses = np.unpackbits(np.bitwise_or.reduce(failed, axis=1).view(np.uint8), axis=1)
+        by_byte = failed.view(np.uint8).T.copy()
+        lost = np.zeros((ceil(len(ercs.rows) / _BYTE), len(rankings)), np.uint8)
+        for start, stop in pairwise(ercs.planes):
+            lost[: stop - start] |= by_byte[start:stop]
+        losses = np.unpackbits(lost.T, axis=1, count=len(ercs.rows)).sum(axis=0, dtype=np.int32)
         wins = np.zeros(len(self.rows))
-        wins[possible] = (len(rankings) - losses.sum(axis=0, dtype=np.int32)[: len(twins)]) / twins
+        wins[ercs.rows] = (len(rankings) - losses) / ercs.twins
         return wins
 
     @cached_property
-    def _packed(self) -> tuple[list[int], Ints, NDArray[np.uint64], NDArray[np.uint64]]:
-        """The candidates that may win, their numbers of twins, and their ERCs' Ls and es.
-
-        Bit `j` of `[c, i]` is for constraint `c` in the `i`th ERC of the `j`th such candidate.
-        """
+    def _ercs(self) -> _Ercs:
         stack = self.stack
         within = self.rows - stack.starts[self.tableaux]
         places = zip(self.tableaux.tolist(), within.tolist(), strict=True)
-        found = [_conditions(stack.tableaux[tableau], winner) for tableau, winner in places]
-        possible = {i: conditions for i, conditions in enumerate(found) if conditions}
-        most = max((len(signs) for signs, _ in possible.values()), default=0)
-        room = len(possible) + -len(possible) % _WORD
-        table = np.zeros((stack.tableaux[0].violations.shape[1], most, room), np.int8)
-        for j, (signs, _) in enumerate(possible.values()):
-            table[:, : len(signs), j] = signs.T
-        twins = np.array([twins for _, twins in possible.values()], np.int64)
-        ls, neutral = (
-            np.packbits(cells, axis=2).view(np.uint64) for cells in (table < 0, table == 0)
+        found = (_conditions(stack.tableaux[tableau], winner) for tableau, winner in places)
+        possible = [(row, *conditions) for row, conditions in enumerate(found) if conditions]
+        possible.sort(key=lambda candidate: -len(candidate[1]))
+
+        counts = np.array([len(signs) for _, signs, _ in possible], np.int64)
+        having = (counts > np.arange(counts.max(initial=0))[:, None]).sum(axis=1)
+        planes = np.append(0, np.ceil(having / _BYTE).astype(np.int64).cumsum())
+        bits = ceil(planes[-1] * _BYTE / _WORD) * _WORD
+        table = np.zeros((bits, stack.tableaux[0].violations.shape[1]), np.int8)
+        for j, (_, signs, _) in enumerate(possible):
+            table[planes[: len(signs)] * _BYTE + j] = signs
+        columns = table.T.copy()
+        return _Ercs(
+            rows=[row for row, _, _ in possible],
+            twins=np.array([twins for _, _, twins in possible], np.int64),
+            planes=planes.tolist(),
+            ls=np.packbits(columns < 0, axis=1).view(np.uint64),
+            es=np.packbits(columns == 0, axis=1).view(np.uint64),
         )
-        return list(possible), twins, ls, neutral
+
+
+def contests(stack: Stack, entered: Flags, wanted: Flags) -> Iterator[tuple[Ints, Flags]]:
+    """The entered candidates of each tableau that has a wanted one among them, a row a tableau.
+
+    Tableaux of like size come together as one matrix, with flags for the cells that only pad it.
+    """
+    rows = np.flatnonzero(entered)
+    firsts = np.searchsorted(rows, stack.starts)
+    sizes = np.diff(firsts, append=len(rows))
+    needed = np.flatnonzero(np.logical_or.reduceat(entered & wanted, stack.starts))
+    octaves = np.log2(sizes[needed]).astype(np.int64)
+    for octave in np.unique(octaves):
+        alike = needed[octaves == octave]
+        places = np.arange(sizes[alike].max())
+        at_once = max(1, _CANDIDATES_AT_ONCE // len(places))
+        for start in range(0, len(alike), at_once):
+            some = alike[start : start + at_once, None]
+            yield rows.take(firsts[some] + places, mode="clip"), places >= sizes[some]
 
 
 @lru_cache(maxsize=1 << 15)  # the languages of a sweep share most of their winners
@@ -78,7 +127,7 @@ def _conditions(tableau: Tableau, winner: int) -> tuple[Signs, int] | None:
     signs = np.sign(rivals - marks[winner]).astype(np.int8)
     twins = len(signs) - int(np.count_nonzero(signs.any(axis=1)))
     signs = signs[(signs < 0).any(axis=1)]
-    if SMALL_TABLEAU // 2 < len(signs) <= _MOST_TO_REDUCE:
+    if len(marks) > SMALL_TABLEAU and len(signs) <= _MOST_TO_REDUCE:
         columns = signs.T.copy()
         entails = (columns[:, :, None] <= columns[:, None, :]).all(axis=0)
         # Of two that entail each other, the first is kept.

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from olsim.ot.bits import each, members, unpack
+from olsim.ot.grammars.product import product
 from olsim.ot.tableau import Tableau
 
 Floats = NDArray[np.float64]
@@ -96,7 +97,7 @@ class Eliminations:
         reached = np.zeros((self.sets, density.shape[1]))
         reached[self.roots] = 1
         for sources, constraints, bypassed, targets, firsts in self.rounds:
-            acting = reached[sources] * density[constraints] * np.exp(bypassed @ below)
+            acting = reached[sources] * density[constraints] * np.exp(product(bypassed, below))
             reached[targets] = _integral(np.add.reduceat(acting, firsts))
         shares: Floats = reached[self.final_sets, -1].clip(0, 1) / self.twins
         return shares

@@ -49,6 +49,16 @@ def weigh(marks: Floats, weights: Floats, first: int, count: int, costs: Floats)
 
 
 @kernel
+def weigh_each(marks: Floats, weights: Floats, alive: Positions, count: int, costs: Floats) -> None:
+    """The same for any candidates, which is several times slower for each."""
+    for i in range(count):
+        cost = 0.0
+        for c in range(len(weights)):
+            cost += weights[c] * marks[c, alive[i]]
+        costs[i] = cost
+
+
+@kernel
 def cheapest(alive: Positions, count: int, costs: Floats) -> int:
     """Keep the candidates of least cost."""
     limit = least(count, costs)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from olsim.ot.bits import members
+from olsim.ot.grammars.bounds import SMALL_TABLEAU, bounders
 from olsim.ot.grammars.eliminations import Eliminations
 from olsim.ot.tableau import Tableau
 
@@ -14,8 +15,6 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 EVALUATIONS = 100_000
-SMALL_TABLEAU = 32
-"""Up to this many candidates, finding the contenders takes longer than evaluating the others."""
 MAX_ELIMINATIONS = 20_000
 _ELIMINATIONS_PER_EVALUATION = 2
 """Up to this many, integrating costs about what sampling would."""
@@ -45,6 +44,16 @@ class Stack:
         """For each tableau, the rows that some ranking lets win."""
         placed = zip(self.tableaux, self.starts, strict=True)
         return [start + np.array(members(tableau.contenders)) for tableau, start in placed]
+
+    @cached_property
+    def excesses(self) -> Floats:
+        """For each row, 1 where it has more marks than a candidate that is known to bound it."""
+        rows = np.arange(len(self))
+        for tableau, start, size in zip(self.tableaux, self.starts, self.sizes, strict=True):
+            if size > SMALL_TABLEAU:
+                rows[start : start + size] = start + bounders(tableau)
+        excesses: Floats = np.sign(self.violations - self.violations[rows])
+        return excesses
 
     @cached_property
     def eliminations(self) -> Eliminations | None:

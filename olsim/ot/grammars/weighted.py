@@ -1,12 +1,17 @@
 """Harmonic Grammar and MaxEnt, under the names of Praat's decision strategies."""
 
-from typing import Literal
+from math import log
+from statistics import NormalDist
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from olsim.ot.bits import each, pack
 from olsim.ot.grammars.base import Grammar
-from olsim.ot.grammars.noise import at_once, disharmonies
+from olsim.ot.grammars.chosen import Chosen, contests
+from olsim.ot.grammars.noise import disharmonies
+from olsim.ot.grammars.product import product
 from olsim.ot.grammars.stack import Floats, Stack
 from olsim.ot.hierarchy import Hierarchy, by_value
 from olsim.ot.readings import BareErc
@@ -29,6 +34,10 @@ TIE = 1e-12
 """Penalties that differ by less than this share of their size differ only by rounding."""
 LARGEST_EXPONENT = 600.0
 """Past this a weight, or a sum of weights, would overflow."""
+_RARE = 0.1
+"""A candidate is left out of sampled evaluations if it would win fewer times than this."""
+_AT_ONCE = 250
+"""Evaluations. So few stay in the processor's cache."""
 
 
 class Weighted(Grammar, frozen=True):
@@ -74,23 +83,66 @@ class Weighted(Grammar, frozen=True):
         return not self.noise
 
     def shares(self, stack: Stack) -> Floats:
+        if self.noise:
+            return self.chances(Chosen(stack, np.arange(len(stack))))
+        penalties = np.einsum("ij,j->i", stack.violations, self.weights)
+        least = np.minimum.reduceat(penalties, stack.starts).repeat(stack.sizes)
+        odds = self._odds(penalties, least)
+        shares: Floats = odds / np.add.reduceat(odds, stack.starts, dtype=float).repeat(stack.sizes)
+        return shares
+
+    def chances(self, chosen: Chosen) -> Floats:
         if not self.noise:
-            return self._total_shares(stack, np.array([self.values]))
-        blocks = disharmonies(self.values, self.noise, stack.evaluations, at_once(stack))
-        totals: Floats = np.sum([self._total_shares(stack, block) for block in blocks], axis=0)
-        return totals / stack.evaluations
+            return super().chances(chosen)
+        stack = chosen.stack
+        noisy = disharmonies(self.values, self.noise, stack.evaluations, _AT_ONCE)
+        weights = [self._weigh(block.T.copy()) for block in noisy]
+        totals = np.zeros(len(stack))
+        wanted = np.zeros(len(stack), np.bool_)
+        wanted[chosen.rows] = True
+        for rows, padding in contests(stack, self._in_reach(stack, weights), wanted):
+            marks = stack.violations[rows.ravel()]
+            tableaux, places = np.nonzero(wanted[rows] & ~padding)
+            for block in weights:
+                penalties = product(marks, block).reshape(*rows.shape, -1)
+                penalties[padding] = np.inf
+                odds = self._odds(penalties, penalties.min(axis=1, keepdims=True))
+                all_odds = odds.sum(axis=1, dtype=np.promote_types(odds.dtype, np.int32))
+                own = odds[tableaux, places] / all_odds[tableaux]
+                totals[rows[tableaux, places]] += own.sum(axis=1)
+        return totals[chosen.rows] / stack.evaluations
+
+    def _in_reach(self, stack: Stack, weights: list[Floats]) -> NDArray[np.bool_]:
+        """The candidates that noise might lift past the best, in so many evaluations."""
+        if self.strategy in MAXENT + EXPONENTIAL:
+            return np.ones(len(stack), np.bool_)
+        sample = np.concatenate(weights, axis=1)
+        marks = stack.violations
+        penalties = np.einsum("ij,j->i", marks, sample.mean(axis=1))
+        least = np.minimum.reduceat(penalties, stack.starts).repeat(stack.sizes)
+        tied = np.flatnonzero(penalties == least)
+        best = tied[np.searchsorted(tied, stack.starts)].repeat(stack.sizes)
+
+        reach = np.ones(len(stack), np.bool_)
+        if self.strategy in FLOORS:  # a bounded candidate needs weights of 0, even to tie
+            zeros = np.count_nonzero(sample == 0, axis=1) / stack.evaluations
+            surprise = -np.log(np.maximum(zeros, _RARE / stack.evaluations / 2))
+            reach = np.einsum("ij,j->i", stack.excesses, surprise) < log(stack.evaluations / _RARE)
+        rows = np.flatnonzero(reach)
+        margins = marks[rows] - marks[best[rows]]
+        spread = self.noise * np.sqrt(np.einsum("ij,ij->i", margins, margins))
+        rarely = -NormalDist().inv_cdf(_RARE / stack.evaluations)
+        reach[rows] = (penalties - least)[rows] <= rarely * spread
+        reach[best] = True
+        return reach
+
+    def _odds(self, penalties: Floats, least: Floats) -> NDArray[Any]:
+        """In proportion to each candidate's chance."""
+        if self.strategy in MAXENT:
+            return np.exp(least - penalties)
+        return penalties <= least + TIE * abs(least)
 
     def _weigh(self, values: Floats) -> Floats:
         if self.strategy in EXPONENTIAL:
             return np.exp(np.minimum(values, LARGEST_EXPONENT))
         return np.maximum(values, FLOORS.get(self.strategy, -np.inf))
-
-    def _total_shares(self, stack: Stack, values: Floats) -> Floats:
-        """Each candidate's chances, summed over evaluations that have a row of values each."""
-        penalties = stack.violations @ self._weigh(values).T
-        least = np.minimum.reduceat(penalties, stack.starts).repeat(stack.sizes, axis=0)
-        excess = penalties - least
-        odds = np.exp(-excess) if self.strategy in MAXENT else 1.0 * (excess <= TIE * abs(least))
-        totals = np.add.reduceat(odds, stack.starts).repeat(stack.sizes, axis=0)
-        shares: Floats = (odds / totals).sum(axis=1)
-        return shares

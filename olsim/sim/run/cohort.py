@@ -1,14 +1,14 @@
 """Runs of one condition that hear their data in step, a block of steps at a time."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
 from olsim.scenario.condition import Condition
 from olsim.sim.run import cycles
-from olsim.sim.run.automaton import BLANK, Automaton, Ids
+from olsim.sim.run.automaton import BLANK, Automaton
 from olsim.sim.run.chunk import NOTHING, Chunk, Ints, LastChunk
 from olsim.sim.run.cycles import NEVER
 from olsim.sim.run.draws import Dice
@@ -18,6 +18,7 @@ from olsim.sim.run.outcome import Checkpoint, Rules
 from olsim.sim.run.recorder import Recorder
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.score import Scorer
+from olsim.sim.run.track import adopt
 
 _LONGEST_BLOCK = 1 << 15
 
@@ -112,7 +113,9 @@ class Cohort:
         if automaton is old:
             return
         history = self._history
-        states = _renumbered(history.states, lambda state: automaton.state_id(old.states[state]))
+        distinct, places = np.unique(history.states.ravel(), return_inverse=True)
+        adopted = np.array(adopt(automaton, old, distinct.tolist()), np.int32)
+        states = adopted[places].reshape(history.states.shape)
         reactions = history.reactions
         if self._rules.may_cycle:  # nothing else looks at a reaction that has been recorded
             facts = (np.array(of).take(reactions) for of in (old.erred, old.chose, old.revisions))
@@ -124,12 +127,6 @@ class Cohort:
     def _room(self) -> int:
         """How many steps of the live runs fit in memory."""
         return max(1, min(_LONGEST_BLOCK, self._rules.automaton.steps_at_once // len(self.live)))
-
-
-def _renumbered(ids: Ids, new_id: Callable[[int], int]) -> Ids:
-    distinct, places = np.unique(ids.ravel(), return_inverse=True)
-    new_ids = np.array([new_id(old) for old in distinct.tolist()], np.int32)
-    return new_ids[places].reshape(ids.shape)
 
 
 @contextmanager

@@ -166,6 +166,13 @@ class StrataTrack(Track):
         return numbers
 
 
+def adopt(new: Automaton, old: Automaton, states: list[int]) -> list[int]:
+    """One automaton's numbers for some states of another."""
+    if isinstance(new, StrataTrack) and isinstance(old, StrataTrack):
+        return new._numbered([old._hierarchies.keys[state] for state in states])
+    return [new.state_id(old.states[state]) for state in states]
+
+
 class _Hierarchies:
     """States by number, kept as the bytes of their levels, since few are ever looked at."""
 
