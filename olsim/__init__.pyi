@@ -8,6 +8,8 @@ from .api.hunt import Hunt as Hunt
 from .api.hunt import hunt as hunt
 from .api.join import Join as Join
 from .api.join import join as join
+from .api.new import Draft as Draft
+from .api.new import new as new
 from .api.plot import plot as plot
 from .api.predict import Predictions as Predictions
 from .api.predict import predict as predict

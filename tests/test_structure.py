@@ -11,7 +11,9 @@ UTILITIES = {"bundled", "diagnostics"}
 LAYERS = [
     "ot",
     "learners",
+    "morphology",
     "scenario",
+    "suggest",
     "sim",
     "log",
     "experiment",

@@ -12,7 +12,7 @@ from olsim.ot.errors import OlsimError
 from olsim.ot.paradigm_table import uncut
 
 _TITLE_ROWS = 10
-_WORD_HEADING = re.compile(r"(?i)words?|forms?|ipa|transcriptions?|pronunciations?|outputs?")
+WORD_HEADING = re.compile(r"(?i)words?|forms?|ipa|transcriptions?|pronunciations?|outputs?")
 _NUMBERING = re.compile(r"(?i)|id|#|no\.|nr\.?|rank|row")
 _SPACED_COUNT = re.compile(r"(?P<before>[\d.]+) +(?P<word>.+)|(?P<form>.+?) +(?P<after>[\d.]+)")
 
@@ -77,7 +77,7 @@ def _split(table: Table) -> tuple[tuple[str, ...], list[Row]]:
         counted = any(len(cell) > 1 and role(cell) == "frequency" for cell in row.cells[1:])
         # Further down, "form" is more likely a word than a heading.
         below_titles = all(re.search(r"[A-Z ]", title.cells[0]) for title in rows[:i])
-        if below_titles and (counted or any(map(_WORD_HEADING.fullmatch, row.cells))):
+        if below_titles and (counted or any(map(WORD_HEADING.fullmatch, row.cells))):
             return row.cells, rows[i + 1 :]
     return ("",) * len(rows[0].cells), rows
 
@@ -98,7 +98,7 @@ def _columns(table: Table, headings: tuple[str, ...], rows: list[Row]) -> tuple[
     if not textual:
         raise OlsimError(f"{table.name} has no words")
     # Beside a column headed IPA, one headed Word holds the spelling.
-    headed = [c for c in textual if _WORD_HEADING.fullmatch(headings[c])]
+    headed = [c for c in textual if WORD_HEADING.fullmatch(headings[c])]
     words = (
         [c for c in headed if not headings[c].casefold().startswith("word")] or headed or textual
     )

@@ -84,11 +84,11 @@ def tableaux_csv(dataset: Dataset) -> str:
         for (form, frequency, marks), full in lines:
             lead: Cells = [_name(tableau.input), form, frequency, _name(full)]
             rows.append([*lead[: len(header)], *marks])
-    return _csv(rows)
+    return rows_csv(rows)
 
 
 def ercs_csv(con: Con, ercs: Iterable[tuple[str, Erc]]) -> str:
-    return _csv([["ERC", *con.names], *([label, *con.cells(erc)] for label, erc in ercs)])
+    return rows_csv([["ERC", *con.names], *([label, *con.cells(erc)] for label, erc in ercs)])
 
 
 def number(value: float) -> str:
@@ -112,7 +112,7 @@ def _name(name: str) -> str:
     return name or "∅"
 
 
-def _csv(rows: Iterable[Cells]) -> str:
+def rows_csv(rows: Iterable[Cells]) -> str:
     # Semicolons are quoted too, or they could pass for the delimiter.
     return _for_excel(_delimited(rows, ",", re.compile('["\t\r\n,;]')))
 

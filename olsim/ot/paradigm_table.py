@@ -1,5 +1,6 @@
 """Paradigms as people keep them: a row for each stem, and a column for each inflection."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,6 +44,11 @@ def uncut(word: str) -> str:
     return word.replace(BOUNDARY, "")
 
 
+def shown(word: str) -> str:
+    """With ∅ for each morpheme that is not heard."""
+    return word and BOUNDARY.join(piece or "∅" for piece in word.split(BOUNDARY))
+
+
 @dataclass(frozen=True)
 class ParadigmTable:
     headings: tuple[str, ...]
@@ -51,7 +57,8 @@ class ParadigmTable:
     """What was assumed in reading it."""
 
     def words(self) -> list[str]:
-        return [uncut(word) for stem in self.stems for word in stem.words if word]
+        """With their hyphens, which keep a t and an ʃ of two morphemes from being read as one."""
+        return [word for stem in self.stems for word in stem.words if word]
 
     @property
     def is_cut(self) -> bool:
@@ -72,6 +79,16 @@ class ParadigmTable:
             for stem in self.stems
             for heading, word in zip(self.headings, stem.words, strict=True)
         ]
+
+    def affix_forms(self) -> dict[str, str]:
+        """Each affix's allomorphs, the commonest first, as in "-z ~ -s". The table must be cut."""
+        heard: dict[str, Counter[str]] = defaultdict(Counter)
+        for cell in self.cells():
+            for i, allomorph in enumerate(cell.allomorphs or ()):
+                if i != cell.root:
+                    form = f"{allomorph}-" if i < cell.root else f"-{allomorph}"
+                    heard[cell.morphemes[i]][form if allomorph else "∅"] += 1
+        return {name: " ~ ".join(dict(forms.most_common())) for name, forms in heard.items()}
 
     def as_rows(self) -> list[list[str]]:
         """Plain data, header first, that reads back as this table."""

@@ -17,6 +17,7 @@ from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
+from olsim.scenario.cutting import with_cuts
 from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
 from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.held_out import Item, read_items
@@ -55,11 +56,15 @@ KEYS = (
 class Scenario:
     def __init__(self, name: str, top: Section, universe: Universe | None = None) -> None:
         self.name = name
-        self.top = top
+        if "paradigm" in top and "system" not in top:
+            raise top.error(
+                "its words need a [system]; olsim new NAME --from TABLE suggests one", "paradigm"
+            )
         if top.table.keys().isdisjoint(UNIVERSE_KEYS):
             top.only(*KEYS)  # a misspelt key is the likeliest cause
         self.universe = universe or read_universe(top)
-        self.languages = Languages(top, self.universe)
+        self.top = with_cuts(top, self.universe) if "paradigm" in top else top
+        self.languages = Languages(self.top, self.universe)
         self._communities: dict[bytes, Community] = {}
 
     @classmethod

@@ -1,6 +1,7 @@
 """From a name, a file or data in memory to one document that needs no other file."""
 
 import re
+import shlex
 import tomllib
 from collections.abc import Mapping
 from copy import deepcopy
@@ -11,6 +12,7 @@ from typing import Any
 
 from olsim import bundled
 from olsim.formats.input_lists import read_input_list
+from olsim.formats.kinds import kind_of
 from olsim.formats.paradigms import read_paradigm
 from olsim.formats.read import read_dataset, read_languages
 from olsim.formats.text import decoding, read_text
@@ -174,12 +176,15 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
         for key in ("constraints", "system", "generator", "tableaux"):
             if key in document:
                 raise top.error(f"give either 'data' or '{key}', not both", key)
-        dataset = read_dataset(
-            path("data") if names_file("data") else document.pop("data"),
-            sheet=top.get("sheet", str, None),
-            apriori=path("apriori"),
-            distribution=path("distribution"),
-        )
+        source = path("data") if names_file("data") else document.pop("data")
+        sheet = top.get("sheet", str, None)
+        try:
+            dataset = read_dataset(
+                source, sheet=sheet, apriori=path("apriori"), distribution=path("distribution")
+            )
+        except OlsimError:
+            _refuse_bare_words(source, sheet)
+            raise
         document.pop("sheet", None)
         notes += dataset.notes
         settings = settings_of(dataset)
@@ -192,3 +197,21 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
         if key in document:
             raise top.error("this goes with a data file only", key)
     return document
+
+
+def _refuse_bare_words(source: object, sheet: str | None) -> None:
+    """Words that are given as data have no constraints, so say how to get some."""
+    what = {"paradigm": "a table of paradigms", "words": "a list of words"}
+    kind = kind_of(source, sheet)
+    if kind not in what:
+        return
+    if isinstance(source, Path):
+        name = str(source)
+        how = shlex.join(["olsim", "new", source.stem, "--from", name])
+    else:
+        name = "this"
+        how = 'olsim.new("name", table)'
+    raise OlsimError(
+        f"{name} looks like {what[kind]}, not tableaux, so it has no constraints. "
+        f"To have some suggested: {how}"
+    ) from None

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from olsim.formats.paradigms import read_paradigm
 from olsim.ot.bits import each, lowest
 from olsim.ot.data import Datum, Word
 from olsim.ot.errors import OlsimError, unknown
@@ -14,7 +15,7 @@ from olsim.ot.ranking.typology import Language, typology
 from olsim.ot.readings import BareErc
 from olsim.ot.systems.system import System, shape_of
 from olsim.ot.universe import Universe, Winners
-from olsim.scenario.paradigm import hear, read_cells, require_reachable, words_of_cells
+from olsim.scenario.paradigm import hear, require_reachable, words_of_cells
 from olsim.scenario.section import Section
 from olsim.scenario.segments import overt_forms
 from olsim.scenario.universe import Weighted, read_ercs, read_observed
@@ -112,7 +113,7 @@ class Languages:
         if "paradigm" not in self.top:
             return []
         with self.top.at("paradigm"):
-            return read_cells(self.top.table["paradigm"])
+            return read_paradigm(self.top.table["paradigm"]).cells()
 
     @property
     def gaps(self) -> list[tuple[str, ...]]:
@@ -121,8 +122,7 @@ class Languages:
 
     @cached_property
     def _paradigm(self) -> list[Word]:
-        if self.universe.segments is None:
-            raise OlsimError('real words need a [system] with segments, such as segments = "ipa"')
+        assert self.universe.segments, "a scenario with a paradigm has segments"
         return words_of_cells(self.cells, self.universe.segments)
 
     def _own_inputs(self, forms: Mapping[str, float]) -> Weighted:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from olsim.formats.paradigms import read_paradigm
 from olsim.learners.lexical.spaces import space_of
 from olsim.learners.lexicon import Lexicon
 from olsim.ot.data import Datum, Morpheme, Word
@@ -15,13 +14,6 @@ from olsim.ot.systems.segments.system import SegmentSystem
 from olsim.ot.universe import Universe
 
 _WORDS_NAMED = 4
-
-
-def read_cells(rows: list[list[str]]) -> list[Cell]:
-    table = read_paradigm(rows)
-    if not table.is_cut:
-        raise OlsimError("put a hyphen between each word's morphemes, as in its column's heading")
-    return table.cells()
 
 
 def words_of_cells(cells: Iterable[Cell], system: SegmentSystem) -> list[Word]:

@@ -30,7 +30,7 @@ def test_cells_have_their_morphemes_and_gaps_are_kept(saved):
         Cell(("cat",), 0, None),
         Cell(("1SG", "cat", "PL"), 1, ("mə", "kɑt", "ən")),
     ]
-    assert table.words() == ["hɔnt", "məhɔndən", "məkɑtən"]
+    assert table.words() == ["hɔnt", "mə-hɔnd-ən", "mə-kɑt-ən"]
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,10 @@ class BestPaths:
         found = self._search.candidates(sources(sided(input)))
         return [_path(input, text) for texts in found.values() for text in sorted(texts)]
 
+    def beating(self, input: Input, heard: tuple[int, ...]) -> list[Path]:
+        """The optima that are not the heard output, so none if the ranking gives just that."""
+        return [path for path in self.of(input) if output_of(path) != heard]
+
 
 def _path(input: Input, text: str) -> Path:
     waiting = iter(sources(sided(input)))

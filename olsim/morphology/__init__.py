@@ -1,0 +1,1 @@
+"""Finding where words divide into morphemes, when no hyphens say."""

@@ -1,0 +1,253 @@
+"""Finding the constraints for one way to cut the words and one direction for each alternation."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+from math import inf
+from typing import NamedTuple
+
+from olsim.morphology.cuts import CutRow
+from olsim.morphology.lone_words import LoneWords
+from olsim.ot.bits import members
+from olsim.ot.ranking.bcd import bcd
+from olsim.ot.ranking.rcd import rank
+from olsim.ot.systems.segments.paths import BestPaths, Path, output_of
+from olsim.suggest.alternations import Alternations, Derivation, Directions
+from olsim.suggest.grammar import build_system
+from olsim.suggest.pool import Contrast, Pool, is_unfaithful
+from olsim.suggest.rivals import Processes
+from olsim.suggest.selection import EXCEPTION, Evidence
+from olsim.suggest.work import Work
+
+FIRST_STEMS = 60
+MOST_STEMS = 100
+"""The constraints are chosen for a varied sample of the stems, which others join if they fail."""
+
+_STEMS_ADDED = 10
+_ROUNDS = 24
+_OVERAPPLIED = 600
+"""Rivals to begin with. The evaluator finds any others that matter."""
+_RIVALS_A_WORD = 2
+_STORED = 0.2
+"""The complexity of a segment in the lexicon, or an alternation in a stem. It breaks ties."""
+_DISPARITY = 12
+"""That of a disparity in every word, so that the form heard elsewhere tends to be basic."""
+
+Failures = dict[int, list[tuple[Path, Path]]]
+"""The rows that come out wrong, with their words and the rivals that beat or tie them."""
+
+
+class Outcome(NamedTuple):
+    complexity: float
+    processes: Processes
+    constraints: tuple[int, ...]
+    exceptions: frozenset[int]
+    evidence: Evidence
+
+    def without(self, rows: Collection[int]) -> "Outcome":
+        complexity = self.complexity + EXCEPTION * len(rows)
+        return self._replace(complexity=complexity, exceptions=self.exceptions.union(rows))
+
+
+def varied_rows(alternations: Alternations) -> list[int]:
+    """The rows whose cuts are evident, taking in turn one of each kind."""
+    cuts = alternations.cuts
+    kinds: dict[object, list[int]] = defaultdict(list)
+    for number, row in enumerate(cuts.rows):
+        if not cuts.is_lone(number):
+            affixes = [cuts.frame(column, pieces) for column, pieces in enumerate(row) if pieces]
+            kinds[*alternations.in_stem(number), *affixes].append(number)
+    # The larger kinds come first, and keep their share, so that exceptions do not crowd them out.
+    turns = [
+        ((i + 0.5) / len(rows) ** 0.5, row) for rows in kinds.values() for i, row in enumerate(rows)
+    ]
+    return [row for _, row in sorted(turns)]
+
+
+class Trial:
+    def __init__(
+        self,
+        alternations: Alternations,
+        directions: Directions,
+        pool: Pool,
+        work: Work,
+        reversed_too: tuple[Directions, ...] = (),
+    ) -> None:
+        """The words must also come from the underlying forms of `reversed_too`."""
+        self.alternations = alternations
+        self.directions = directions
+        self._pool = pool
+        self._work = work
+        self._reversed_too = reversed_too
+        self._rivals: list[tuple[int, Path, Path]] = []
+        self._words = {
+            row: self.derivations(row) for row in varied_rows(alternations)[:FIRST_STEMS]
+        }
+        self._lexical = self._lexical_complexity()
+
+    def also(self, directions: Directions) -> "Trial":
+        both = (*self._reversed_too, directions)
+        return Trial(self.alternations, self.directions, self._pool, self._work, both)
+
+    def derivations(self, row: int) -> list[Derivation]:
+        ways = (self.directions, *self._reversed_too)
+        return list(
+            dict.fromkeys(chain(*(self.alternations.derivations(row, way) for way in ways)))
+        )
+
+    def screen(self, bound: float, *, thorough: bool = False) -> Outcome | None:
+        """The simplest constraints for the rivals known so far, if they come under the bound."""
+        left_out = self._too_dear()
+        while True:
+            processes = self._processes(left_out)
+            spent = self._lexical + processes.complexity + EXCEPTION * len(left_out)
+            if spent >= bound + processes.complexity:
+                return None
+            evidence = self._evidence(processes, left_out)
+            selection = evidence.select(bound - spent + processes.complexity)
+            if selection is None:
+                return None
+            if thorough:
+                selection = evidence.simplified(selection)
+            left_out |= selection.exceptions
+            if self._processes(left_out).gen == processes.gen:
+                total = spent + selection.complexity
+                return Outcome(total, processes, selection.constraints, left_out, evidence)
+
+    def refine(self, outcome: Outcome) -> Outcome:
+        """Go on until the evaluator finds no rival that beats a word of the stems that are kept.
+
+        If rounds or work run out first, the stems that still fail are left out.
+        """
+        thorough = False
+        tried = []
+        while True:
+            failures = self._failures(outcome, self._words)
+            tried.append(outcome.without(failures))
+            if len(tried) == _ROUNDS or self._work.exhausted:
+                break
+            if not failures:
+                failures = self._newcomers(outcome)
+                if failures:
+                    tried.clear()
+                elif thorough:
+                    break
+                else:
+                    thorough = True
+            for row, pairs in failures.items():
+                self._rivals += [(row, winner, loser) for winner, loser in pairs]
+            outcome = self.screen(inf, thorough=thorough) or outcome
+            self._work.report()
+        best = min(tried, key=lambda found: found.complexity)
+        return best.without(self._failures(best, self._others()))
+
+    @cached_property
+    def _lone(self) -> LoneWords:
+        return LoneWords(self.alternations.cuts, self._pool.inventory)
+
+    def _others(self) -> list[int]:
+        return [row for row in self.alternations.rows if row not in self._words]
+
+    def _newcomers(self, outcome: Outcome) -> Failures:
+        """Bring into the sample some of the other stems that come out wrong."""
+        room = min(_STEMS_ADDED, MOST_STEMS - len(self._words))
+        failures = self._failures(outcome, self._others()) if room else {}
+        rows = list(failures)[:: len(failures) // (room + 1) + 1][:room]
+        for row in rows:
+            self._words[row] = self.derivations(row)
+        return {row: failures[row] for row in rows}
+
+    def grammar(self, outcome: Outcome, without: int | None = None) -> BestPaths:
+        """Under a ranking that BCD gives, as the learner's will be."""
+        gen = outcome.processes.gen
+        suggestions = {c: self._pool.suggestion(c) for c in outcome.constraints}
+        con, system = build_system(gen, list(suggestions.values()), self._pool.inventory)
+        if not suggestions:
+            return BestPaths(system, [0])
+        rows = ~outcome.evidence.rows_of(outcome.exceptions)
+        hierarchy = rank(outcome.evidence.table(outcome.constraints, rows), con, bcd(con))
+        assert hierarchy is not None, "a selection is consistent"
+        ranking = [c for stratum in hierarchy for c in members(stratum)]
+        if without is not None:
+            ranked = [outcome.constraints[c] for c in ranking]
+            others = [suggestions[c] for c in ranked if c != without]
+            return BestPaths(build_system(gen, others, self._pool.inventory)[1], range(len(others)))
+        return BestPaths(system, ranking)
+
+    def settled(self, outcome: Outcome) -> dict[int, CutRow]:
+        """The cuts that the grammar chooses for the stems that have one word."""
+        grammar = self.grammar(outcome)
+        found = {row: self._lone_cut(row, grammar) for row in self.alternations.rows}
+        return {row: cut for row, cut in found.items() if cut}
+
+    def _lexical_complexity(self) -> float:
+        forms = [self.alternations.stem_form(row, self.directions) for row in self._words]
+        alternating = [self.alternations.in_stem(row) for row in self._words]
+        words = (self.alternations.derivations(row, self.directions) for row in self._words)
+        paths = [word.path for word in chain(*words)]
+        disparities = sum(map(is_unfaithful, chain(*paths))) / max(len(paths), 1)
+        return _STORED * sum(map(len, forms + alternating)) + _DISPARITY * disparities
+
+    def _processes(self, left_out: frozenset[int]) -> Processes:
+        kept = (words for row, words in self._words.items() if row not in left_out)
+        return Processes((word.path for word in chain(*kept)), self._pool.inventory)
+
+    def _too_dear(self) -> frozenset[int]:
+        """The stems for whose sake alone Gen would grow by more than an exception costs."""
+        own = {
+            row: Processes((word.path for word in words), self._pool.inventory).complexity
+            for row, words in self._words.items()
+        }
+        whole = self._processes(frozenset()).complexity
+        return frozenset(
+            row
+            for row in self._words
+            if own[row] >= EXCEPTION
+            and whole - self._processes(frozenset([row])).complexity >= EXCEPTION
+        )
+
+    def _evidence(self, processes: Processes, left_out: frozenset[int]) -> Evidence:
+        contrasts: dict[tuple[int, Contrast], None] = {}
+
+        def add(row: int, winner: Path, losers: Iterator[Path]) -> None:
+            heard = output_of(winner)
+            for loser in losers:
+                if output_of(loser) != heard:
+                    contrasts[row, self._pool.contrast(winner, loser)] = None
+
+        winners = [
+            (row, w.path) for row in self._words if row not in left_out for w in self._words[row]
+        ]
+        for row, winner in winners:
+            if len(contrasts) < _OVERAPPLIED:
+                add(row, winner, processes.overapplied(winner))
+        for row, winner in winners:
+            add(row, winner, processes.underapplied(winner))
+        for row, winner, loser in self._rivals:
+            if row not in left_out and processes.allow(loser):
+                add(row, winner, iter([loser]))
+        pairs = [(row, self._pool.preferences(contrast)) for row, contrast in contrasts]
+        return Evidence(self._pool, self._pool.faithfulness.stock(processes.gen), pairs, self._work)
+
+    def _failures(self, outcome: Outcome, rows: Iterable[int]) -> Failures:
+        grammar = self.grammar(outcome)
+        failures = {}
+        for row in rows:
+            if row in outcome.exceptions or self._lone_cut(row, grammar):
+                continue
+            words = self._words.get(row) or self.derivations(row)
+            self._work.spend(len(words))
+            pairs = [
+                (word.path, rival)
+                for word in words
+                for rival in grammar.beating(word.input, output_of(word.path))[:_RIVALS_A_WORD]
+            ]
+            if pairs:
+                failures[row] = pairs
+        return failures
+
+    def _lone_cut(self, row: int, grammar: BestPaths) -> CutRow | None:
+        if not self.alternations.cuts.is_lone(row):
+            return None
+        return self._lone.derivable(row, self.alternations.affix_forms(self.directions), grammar)
