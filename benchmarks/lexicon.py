@@ -10,6 +10,7 @@ import olsim
 from benchmarks.praat import machine_factor
 from benchmarks.timing import scratch
 from olsim.learners.lexical.conditions import conditions_of
+from olsim.learners.lexical.spaces import lexical_space
 from olsim.ot.bits import lowest
 from olsim.study.summary import Summary
 
@@ -22,6 +23,7 @@ RUBY = {"stress-length": (5.8, 10), "stress-length-long-roots": (309, 30)}
 def sweep(scenario: object, learner: str, db: Path, **keys: Any) -> tuple[Summary, float]:
     """Into a new log, with nothing remembered from earlier sweeps. The time is the processor's."""
     conditions_of.cache_clear()
+    lexical_space.cache_clear()
     db.unlink(missing_ok=True)
     began = process_time()
     result = olsim.sweep(scenario, [learner], orders=1, jobs=1, db=db, **keys)

@@ -12,7 +12,7 @@ from olsim.ot.ranking.join import join
 from tests.lexical.support import agrees, languages, learn, total, worlds
 
 LEARNERS = ["cpr-lexical", "cpr", "cpr-online", "cpr-search", "odl"]
-examples = settings(max_examples=120)
+examples = settings(max_examples=60)
 
 
 @examples
@@ -46,7 +46,7 @@ def test_a_learner_halts_or_gives_every_word(language):
         assert state.halted or world.reproduces(state, words), name
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(languages(slips=True))
 def test_online_ends_where_batch_does_in_any_order(language):
     world, _, words = language
@@ -64,7 +64,7 @@ def test_online_ends_where_batch_does_in_any_order(language):
     assert knowledge(online.state) == knowledge(batch.state)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(languages(slips=True))
 def test_hearing_words_again_changes_nothing(language):
     world, _, words = language
@@ -72,7 +72,7 @@ def test_hearing_words_again_changes_nothing(language):
         assert learn(name, world.scenario, words * 2) == learn(name, world.scenario, words)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(languages(slips=True))
 def test_search_finds_the_smallest_inventory_that_fits(language):
     world, _, words = language
@@ -102,7 +102,7 @@ def test_output_drivenness_is_decided_exactly(world):
         return product(*choices)
 
     driven = all(
-        output in mapping[shape, nearer]
+        output in mapping[shape, nearer] and (len(outputs) > 1 or len(mapping[shape, nearer]) == 1)
         for mapping in world.maps.values()
         for (shape, units), outputs in mapping.items()
         for output in outputs

@@ -74,7 +74,7 @@ def _show(trajectory: "Trajectory", at: int) -> None:
     values = [(name, f"{value:.2f}") for name, value in state.values.items()]
     for header, rows in (
         (("stored ERC", "from"), ercs),
-        (("morpheme", ", ".join(trajectory.features)), list(state.lexicon.items())),
+        (("morpheme", ", ".join(trajectory.features) or "entry"), list(state.lexicon.items())),
         (("constraint", "ranking value"), values),
     ):
         if rows:

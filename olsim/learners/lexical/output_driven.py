@@ -17,18 +17,25 @@ def counterexample(system: System, con: Con) -> str | None:
     """A sentence that shows that some ranking's map is not output-driven, or None if all are.
 
     A map is output-driven, in Tesar's term, if whenever an input has some output, so does every
-    input that is nearer to that output. It is enough to check inputs one feature nearer.
+    input that is nearer to that output, with no new tie. It is enough to check inputs one feature
+    nearer.
     """
     conditions = conditions_of(con)
     for far, near in _suspects(system):
         rows = conditions.of(far)
-        if conditions.consistent(rows) and conditions.beyond(rows, conditions.of(near)) != 0:
+        if not conditions.consistent(rows):
+            continue
+        if conditions.beyond(rows, conditions.of(near)) != 0 or (_ties(near) and not _ties(far)):
             output = far.tableau.candidates[far.winner]
             return (
                 f"The system is not output-driven: some ranking maps {far.tableau.label} to "
                 f"{output}, but not {near.tableau.label}, which is more like {output}."
             )
     return None
+
+
+def _ties(mapping: Mapping) -> bool:
+    return mapping.tableau.twins(mapping.winner).bit_count() > 1
 
 
 def _suspects(system: System) -> Iterator[tuple[Mapping, Mapping]]:
