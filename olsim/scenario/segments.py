@@ -47,7 +47,10 @@ _Length = Annotated[int, msgspec.Meta(ge=1, le=MAX_INPUT_LENGTH)]
 def overt_forms(top: Section) -> dict[str, float]:
     """The forms that are heard with no input, and their counts."""
     given = top.get("overt", str | list[str] | dict[str, Amount], [])
-    return given if isinstance(given, dict) else dict.fromkeys(top.strings("overt"), 1.0)
+    forms = given if isinstance(given, dict) else dict.fromkeys(top.strings("overt"), 1.0)
+    if not all(map(str.strip, forms)):
+        raise top.error("one of the forms is empty", "overt")
+    return forms
 
 
 def read_segments(top: Section) -> tuple[Con, SegmentSystem]:

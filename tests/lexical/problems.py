@@ -3,6 +3,7 @@
 from itertools import permutations, product
 
 from olsim import Scenario
+from olsim.ot.systems.segments.paths import BestPaths, output_of
 
 VOWEL, CONSONANT = "+syllabic", "-syllabic"
 
@@ -110,7 +111,8 @@ def outputs(scenario: Scenario, underlying, strata, morphemes, root):
     forms[root] = f"√{forms[root]}"
     input = system.read_input("-".join(forms))
     rankings = (list(map(scenario.universe.con.index, names)) for names in refinements(strata))
-    return {output for ranking in rankings for output in system.optima(input, ranking)}
+    paths = (path for ranking in rankings for path in BestPaths(system, ranking).of(input))
+    return {system.inventory.spell(output_of(path)) for path in paths}
 
 
 def gives(scenario, underlying, strata, words):

@@ -5,6 +5,7 @@ from itertools import permutations
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from olsim.ot.bits import each
 from olsim.ot.errors import OlsimError
 from olsim.ot.systems.segments.costs import Costs
 from olsim.scenario.section import Section
@@ -66,9 +67,10 @@ def load(table):
     return read_segment_system(Section(table, "test"))[1]
 
 
-def rows(tableau):
+def rows(tableau, among=-1):
     names = [name.partition(" (")[0] for name in tableau.candidates]
-    return set(zip(names, map(tuple, tableau.violations.tolist()), strict=True))
+    violations = tableau.violations.tolist()
+    return {(names[x], tuple(violations[x])) for x in each(among & tableau.all)}
 
 
 def unbounded(found):
@@ -92,13 +94,13 @@ def tableau_and_listing(table, text):
 @settings(max_examples=40)
 @given(systems(), inputs)
 def test_optima_and_contenders_are_those_of_all_rankings(table, text):
-    system, tableau, found = tableau_and_listing(table, text)
+    _, tableau, found = tableau_and_listing(table, text)
     rankings = list(listing.rankings(table))
     optima = [listing.optima(found, ranking) for ranking in rankings]
     assert rows(tableau) == set().union(*optima)
     for ranking, best in list(zip(rankings, optima, strict=True))[::17]:
-        heard = sorted({output.replace(".", "") for output, _ in best})
-        assert system.optima(system.read_input(text), ranking) == heard
+        winners = tableau.optima(tuple(1 << c for c in ranking))
+        assert rows(tableau, winners) == best
 
 
 @settings(max_examples=25)
@@ -116,11 +118,6 @@ def test_readings_of_any_output_are_its_best_correspondences(table, text, data):
         for m in system.readings(*pair)
     }
     assert readings == (best & rows(tableau) or best)
-    alone = any(
-        {name.replace(".", "") for name, _ in listing.optima(found, ranking)} == {output}
-        for ranking in listing.rankings(table)
-    )
-    assert bool(system.winning(*pair)) == alone
 
 
 @settings(max_examples=20)

@@ -89,9 +89,6 @@ class Search:
         self._letters: dict[Source, _Letter] = {}
         self._forget()
 
-    def profile(self, sources: Iterable[Source]) -> tuple[object, ...]:
-        return tuple([self._letter(source).kind for source in sources])
-
     def candidates(self, sources: Iterable[Source]) -> dict[int, set[str]]:
         """For each cost that is kept, the outputs that have it, as the inventory's pieces."""
         if self._paths > _PATHS_KEPT:

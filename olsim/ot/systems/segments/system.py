@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -32,13 +32,11 @@ from olsim.ot.systems.segments.inventory import Inventory, Segments
 from olsim.ot.systems.segments.machine import Alphabet, Machine
 from olsim.ot.systems.segments.operations import Operations, Spells
 from olsim.ot.systems.segments.reach import missing_operation
-from olsim.ot.systems.segments.search import MAX_TIED, Search, most_tied
+from olsim.ot.systems.segments.search import Search, most_tied
 from olsim.ot.systems.segments.symbols import EMPTY, typed
 from olsim.ot.tableau import Tableau
 
 ROOT_SIGN = "√"
-
-_RANKINGS_KEPT = 16
 
 
 class _Candidate(NamedTuple):
@@ -70,7 +68,6 @@ class SegmentSystem(Gen):
         self._most_tied = most_tied(candidates)
         self._machine = Machine(Alphabet(inventory.pieces, self.variants), operations, constraints)
         self._search = Search(self._machine, self._keep, self._most_tied)
-        self._search_under = lru_cache(_RANKINGS_KEPT)(self._new_search)
         self._tableaux: dict[Input, Tableau] = {}
         self._readings: dict[tuple[Input, Spells], tuple[Mapping, ...]] = {}
 
@@ -162,28 +159,10 @@ class SegmentSystem(Gen):
             self._tableaux[input] = self._tabulate(input, candidates)[0]
         return self._tableaux[input]
 
-    def profile(self, input: Input) -> tuple[object, ...]:
-        """Inputs with equal profiles have contenders with the same violations."""
-        return self._search.profile(sources(sided(input)))
-
-    def optima(self, input: Input, ranking: Sequence[int]) -> list[str]:
-        """The outputs under a total ranking, given as the constraints' numbers from the top."""
-        found = self._found(self._search_under(tuple(ranking)), input)
-        return sorted({self._overt(candidate.text) for candidate in found})
-
-    def winning(self, input: Input, output: Segments) -> tuple[Mapping, ...]:
-        """The correspondences with which some ranking gives this output and no other."""
-        tableau = self.tableau_of(input)
-        parses = tableau.parses.get(self.inventory.spell(output), ())
-        heard = sum(1 << parse for parse in parses)
-        if self.candidates != "contenders":
-            parses = [parse for parse in parses if tableau.contenders >> parse & 1]
-        return tuple(Mapping(tableau, x) for x in parses if not tableau.twins(x) & ~heard)
-
     def readings(
         self, input: Input, output: Segments, syllable_starts: frozenset[int] | None = None
     ) -> tuple[Mapping, ...]:
-        """The correspondences with a heard output that no other bounds. None if Gen has none.
+        """The correspondences with a heard output that no other bounds, if Gen has any.
 
         If the output cannot win, they come in a tableau of their own, beside the contenders.
         """
@@ -223,9 +202,6 @@ class SegmentSystem(Gen):
         operations = self.operations._replace(conditions=(heard, *self.operations.conditions))
         machine = Machine(self._machine.alphabet, operations, self.constraints)
         return Search(machine, self._keep, self._most_tied)
-
-    def _new_search(self, ranking: tuple[int, ...]) -> Search:
-        return Search(self._machine, self._costs.best_under(ranking), MAX_TIED)
 
     def _found(self, search: Search, input: Input) -> list[_Candidate]:
         try:
