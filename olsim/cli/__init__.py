@@ -1,5 +1,7 @@
 """The command line: argument parsing and printing only."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -16,6 +18,8 @@ from olsim.formats.files import sparing_inputs
 from olsim.ot.errors import OlsimError
 
 _BAD_INPUT = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+"""More than a short command makes. Looking for cycles among its imports only wastes time."""
 
 
 def about(
@@ -37,6 +41,8 @@ def application() -> typer.Typer:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python would look through everything once more as it exits
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
