@@ -11,6 +11,7 @@ from benchmarks import (
     lexicon,
     logged_run,
     loops,
+    paradigms,
     phonotactics,
     praat,
     ranking,
@@ -25,4 +26,5 @@ if hasattr(os, "sched_setaffinity"):
 print(f"Praat's loop runs {praat.machine_factor():.2f} times as fast as on the reference machine")
 for benchmark in (logged_run, sweeps, loops, discrete, ranking, fitting, lexicon, phonotactics):
     benchmark.main()
+paradigms.main()
 stress.main(Path(sys.argv[1]) if sys.argv[1:] else None, seeds=5)

@@ -60,6 +60,12 @@ def compare(db: Path) -> None:
                 f"| {seconds:.2f} |",
                 flush=True,
             )
+        online, seconds = sweep(system, "cpr-search", db, languages="all", online=True)
+        print(
+            f"| {system} | `cpr-search`, online | {online.reproduces_data} of {online.runs} "
+            f"| {online.same_inventory} | {online.same_mapping} | | {seconds:.2f} |",
+            flush=True,
+        )
 
 
 def race(db: Path) -> None:
@@ -85,7 +91,8 @@ def race(db: Path) -> None:
 
 def main() -> None:
     with scratch() as folder:
-        sweep(SYSTEMS[0], "cpr", db := folder / "log.duckdb", languages=["1"])  # for the imports
+        db = folder / "log.duckdb"
+        sweep(SYSTEMS[0], "cpr", db, languages=["1"])  # for the imports
         compare(db)
         race(db)
 
