@@ -17,8 +17,10 @@ from olsim.api.run import run
 from olsim.experiment.rebuilding import read_trajectory
 from olsim.learners.events import Event, fold
 from olsim.learners.events.ranking import Revised, Started
+from olsim.learners.loop.learner import RuleDriven
 from olsim.learners.state import State
 from olsim.log.connection import open_log
+from olsim.ot.compiled import Routine
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Condition
 from olsim.sim.explore.strategies import system_scenarios, tableau_scenarios
@@ -56,7 +58,8 @@ class LearnerContract:
     @settings(_QUICK, max_examples=8)
     @given(st.data())
     def test_a_run_is_the_same_alone_and_among_others(self, data: st.DataObject) -> None:
-        condition, index = self._condition(self._scenario(data)), data.draw(st.integers(0, 39))
+        condition = self._condition(self._scenario(data))
+        index = data.draw(st.integers(0, 39))
         together = _events(Simulator(condition).run(range(40)), index)
         assert together == _events(Simulator(condition).run(range(index, index + 1)), 0)
 
@@ -87,9 +90,19 @@ class LearnerContract:
     def test_outcomes_on_consistent_data_are_truthful(self, data: st.DataObject) -> None:
         condition = self._condition(self._scenario(data))
         runs = Simulator(condition).run(range(1))
-        (outcome,), (score,) = runs.summaries.outcome, runs.scores
+        (outcome,) = runs.summaries.outcome
+        (score,) = runs.scores
         assert outcome != Outcome.inconsistent
         assert outcome != Outcome.converged or score.accuracy >= 1 - (condition.tolerance or 0)
+
+    @settings(_QUICK, max_examples=12)
+    @given(st.data())
+    def test_compiled_and_uncompiled_runs_log_the_same_events(self, data: st.DataObject) -> None:
+        """A learner that has no inner loop is only ever asked step by step."""
+        if issubclass(named_learner(self.learner)[1], RuleDriven):
+            scenario = self._scenario(data, noise=data.draw(st.sampled_from([0.0, 0.3])))
+            stepped, *looped = events_in_each_gear(self._condition(scenario), range(2))
+            assert all(events == stepped for events in looped)
 
     def _scenario(self, data: st.DataObject, noise: float = 0.0) -> Scenario:
         lexical = named_learner(self.learner)[1].lexical
@@ -107,15 +120,36 @@ class LearnerContract:
         return plan_run(scenario, [self.learner]).conditions[0]
 
 
+def events_in_each_gear(condition: Condition, indices: range) -> Iterator[list[object]]:
+    """All that some runs log: step by step, and in the loop, interpreted and then compiled."""
+    loop = Simulator(condition).gearbox.loop
+    for compiled in (None, False, True) if loop else (None,):
+        simulator = Simulator(condition)
+        simulator.gearbox.looping = True
+        simulator.gearbox.loop = None
+        if loop and compiled is not None:
+            hear = Routine(loop.hear.function)
+            hear.compiled = compiled
+            simulator.gearbox.loop = loop._replace(hear=hear)
+        runs = simulator.run(indices)
+        summaries = runs.summaries._replace(score=np.zeros(0, np.int64))
+        scores = [runs.scores[score] for score in runs.summaries.score]
+        events = [_events(runs, run) for run in range(len(indices))]
+        yield [*events, *(column.tolist() for column in summaries), scores]
+
+
 def _live_states(condition: Condition, data: list[int]) -> Iterator[State]:
     """The states of a learner fed these data directly, and then its state once it concludes."""
-    learner, dice = condition.learner, Dice(condition.seed, np.zeros(1, np.int64))
-    yield (state := fold(learner.blank(), dice.collect(learner.start(dice))))
+    learner = condition.learner
+    dice = Dice(condition.seed, np.zeros(1, np.int64))
+    state = fold(learner.blank(), dice.collect(learner.start(dice)))
+    yield state
     for datum in data:
         if datum != NOTHING:
             dice.step += 1
             events = learner.step(state, condition.community.data[datum], dice)
-            yield (state := fold(state, dice.collect(events)))
+            state = fold(state, dice.collect(events))
+            yield state
     dice.step += 1
     yield state if state.halted else fold(state, dice.collect(learner.conclude(state, dice)))
 

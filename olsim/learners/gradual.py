@@ -30,6 +30,7 @@ from olsim.learners.loop.listening import listen_by_producing
 from olsim.learners.loop.shifting import GAP, plasticity_at, respect_fixed, shift
 from olsim.learners.options import (
     DEFAULT_BUDGET,
+    EVALUATION_NOISE,
     TOP_VALUE,
     Amount,
     OptionError,
@@ -46,6 +47,9 @@ from olsim.ot.grammars.weighted import EXPONENTIAL, FLOORS, MAXENT
 from olsim.ot.hierarchy import Hierarchy, as_margins, as_values, by_value, levels
 from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
+
+Plasticity = Amount | Annotated[tuple[Amount, ...], Meta(min_length=1)]
+"""One number, or one for each of some stages that share the budget equally."""
 
 
 class Gradual(RuleDriven):
@@ -65,9 +69,8 @@ class Gradual(RuleDriven):
     class Options(RuleDriven.Options):
         parsing: Literal["rip", "rrip", "eip", "readings"] = "rip"  # type: ignore[assignment]
         strategy: Strategy | None = None
-        evaluation_noise: Amount = 2.0
-        plasticity: Amount | Annotated[tuple[Amount, ...], Meta(min_length=1)] = 0.1
-        """Or a stage for each value, which share the budget equally."""
+        evaluation_noise: Amount = EVALUATION_NOISE
+        plasticity: Plasticity = 0.1
         plasticities: dict[str, Amount] | None = None
         """A factor for some constraints' updates. One with 0 stays where it is."""
         leak: Annotated[float, Meta(ge=0, le=1)] = 0.0

@@ -1,3 +1,4 @@
+from olsim.learners.gradual import Plasticity
 from olsim.learners.hg_gla import HgGla
 from olsim.learners.options import Amount
 
@@ -14,5 +15,7 @@ class Maxent(HgGla):
 
     class Options(HgGla.Options):
         evaluation_noise: Amount = 0.0
+        plasticity: Plasticity = (0.1, 0.1, 0.1, 0.01)
+        """A step of 0.1 moves a chance by up to 0.05, too much to settle on the data's."""
 
     options: Options

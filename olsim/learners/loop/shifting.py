@@ -46,23 +46,27 @@ def shift(settings: Settings, work: Work, values: Floats, plasticity: float) -> 
 def respect_fixed(settings: Settings, values: Floats, drop: float) -> None:
     """Lower, by whole drops, each value that a fixed ranking puts below another.
 
-    The learner's least value holds even against a fixed ranking.
+    Where that would go below the least value, the higher one rises instead.
     """
-    settled = False
-    while not settled:
-        settled = True
-        for row in range(len(settings.fixed)):
-            higher = 0
-            for c in range(len(values)):
-                if settings.fixed[row, c] > 0:
-                    higher = c
-            for c in range(len(values)):
-                if settings.fixed[row, c] < 0 and values[c] >= values[higher]:
-                    values[c] = _lowered(settings, values[c], values[higher], drop)
-                    settled = False
-    for c in range(len(values)):
-        if values[c] < settings.least_value:
-            values[c] = settings.least_value
+    for rising in (False, True):
+        settled = False
+        while not settled:
+            settled = True
+            for row in range(len(settings.fixed)):
+                high = 0
+                for c in range(len(values)):
+                    if settings.fixed[row, c] > 0:
+                        high = c
+                for low in range(len(values)):
+                    if settings.fixed[row, low] < 0 and values[low] >= values[high]:
+                        settled = False
+                        if rising:
+                            values[high] = -_lowered(settings, -values[high], -values[low], drop)
+                        else:
+                            values[low] = _lowered(settings, values[low], values[high], drop)
+        for c in range(len(values)):
+            if values[c] < settings.least_value:
+                values[c] = settings.least_value
 
 
 @kernel

@@ -24,6 +24,8 @@ _REACH = 8.0
 _STEP = 0.125
 """In standard deviations. It gives chances to about six places."""
 _TINY = 1e-300
+_ROOT = 0
+"""The set that every evaluation starts from."""
 
 
 def eliminators(tableau: Tableau, alive: int, among: int) -> dict[int, int]:
@@ -59,7 +61,6 @@ class _Round(NamedTuple):
 @dataclass(frozen=True)
 class Eliminations:
     sets: int
-    roots: list[int]
     rounds: list[_Round]
     final_sets: NDArray[np.int64]
     """For each candidate, the set of its twins, or else the last set, which nothing reaches."""
@@ -86,8 +87,11 @@ class Eliminations:
                 final_sets.append(numbers[alike] if wins else -1)
                 twins.append(alike.bit_count())
         found.sort(key=lambda elimination: (-elimination.left, elimination.target))
-        rounds = [_round(list(some), width) for _, some in groupby(found, lambda e: e.left)]
-        return cls(sets + 1, roots, rounds, np.array(final_sets), np.array(twins))
+        merged, numbers = _merged(found, roots)
+        rounds = [_round(list(some), width) for _, some in groupby(merged, lambda e: e.left)]
+        unreached = max(numbers.values()) + 1
+        finals = np.array([numbers.get(final, unreached) for final in final_sets])
+        return cls(unreached + 1, rounds, finals, np.array(twins))
 
     def shares(self, values: Floats) -> Floats:
         """Each candidate's chance, given ranking values in units of the noise."""
@@ -95,7 +99,7 @@ class Eliminations:
         below = np.log(np.maximum(_integral(density[:, ::-1])[:, ::-1], _TINY))
         # reached[s, i]: the chance that set s is reached by a constraint above grid point i.
         reached = np.zeros((self.sets, density.shape[1]))
-        reached[self.roots] = 1
+        reached[_ROOT] = 1
         for sources, constraints, bypassed, targets, firsts in self.rounds:
             acting = reached[sources] * density[constraints] * np.exp(product(bypassed, below))
             reached[targets] = _integral(np.add.reduceat(acting, firsts))
@@ -119,6 +123,22 @@ def _eliminations(tableau: Tableau, numbers: dict[int, int]) -> Iterator[_Elimin
                 waiting.append(kept)
             bypassed = active - (1 << c) - sum(1 << d for d in options[kept])
             yield _Elimination(len(options[kept]), numbers[alive], numbers[kept], c, bypassed)
+
+
+def _merged(
+    eliminations: list[_Elimination], roots: list[int]
+) -> tuple[list[_Elimination], dict[int, int]]:
+    """Sets that are reached in the same ways are as likely, so keep one, and give its number."""
+    numbers = dict.fromkeys(roots, _ROOT)
+    by_ways: dict[tuple[tuple[int, int, int], ...], int] = {(): _ROOT}
+    merged = []
+    for (left, target), leading in groupby(eliminations, lambda e: (e.left, e.target)):
+        ways = tuple(sorted((numbers[e.source], e.constraint, e.bypassed) for e in leading))
+        if ways not in by_ways:
+            number = by_ways[ways] = len(by_ways)
+            merged += [_Elimination(left, source, number, *rest) for source, *rest in ways]
+        numbers[target] = by_ways[ways]
+    return merged, numbers
 
 
 def _round(eliminations: list[_Elimination], width: int) -> _Round:

@@ -32,9 +32,9 @@ class Gearbox:
     @cached_property
     def loop(self) -> Loop | None:
         learner = self.condition.learner
-        return (
-            learner.loop(self.condition.community.data) if isinstance(learner, RuleDriven) else None
-        )
+        if not isinstance(learner, RuleDriven):
+            return None
+        return learner.loop(self.condition.community.data)
 
     def automaton(self, *, steps: bool) -> Automaton:
         """A new one. Without `steps`, no one will ask it for the events of a reaction."""
