@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from olsim.ot.bits import each, members
 from olsim.ot.con import Con
@@ -112,7 +112,8 @@ class Datum:
     @cached_property
     def mappings(self) -> tuple[Mapping, ...]:
         """The readings, unless they are bare ERCs."""
-        return tuple(reading for reading in self.readings if isinstance(reading, Mapping))
+        readings: Any = self.readings  # which are all of one kind
+        return readings if isinstance(readings[0], Mapping) else ()
 
     @cached_property
     def parses(self) -> int:

@@ -1,6 +1,7 @@
 """Tesar & Smolensky's (2000) metrical system: stress is heard, but feet are not."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ def metrical_universe() -> Universe:
     return Universe(Con.of(CONSTRAINTS, faithfulness=()), map(_tableau, words))
 
 
+@cache  # so that what one sweep has worked out about a tableau serves the next
 def _tableau(word: str) -> Tableau:
     parses = [(feet, main) for feet in _footings(0, len(word)) for main in feet]
     full = [_spell(word, *parse) for parse in parses]

@@ -5,11 +5,15 @@ from itertools import chain
 from math import factorial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from olsim.scenario.condition import Community, Order
 from olsim.sim.run.chunk import Chunk, Integers, Ints
 from olsim.sim.run.draws import Stream, keys, uniform, word
 from olsim.sim.run.schedule import Schedule
+
+_BINS_PER_BOUND = 16
+_UNSETTLED = -1
 
 
 class Speech:
@@ -60,7 +64,7 @@ class Speech:
             case "sampled":
                 total = np.cumsum(speaker.frequencies)
                 draws = uniform(keys(self.seed, self.runs[live], Stream.ORDER, who), turns)
-                return forms[np.searchsorted(total[:-1] / total[-1], draws, side="right")]
+                return forms.take(_intervals(total[:-1] / total[-1], draws))
             case "reshuffled":
                 passes = range(turns[0] // size, turns[-1] // size + 1)
                 positions = self._shuffles(who, passes, size, self.runs[live])
@@ -109,3 +113,19 @@ class Speech:
         counts = np.array([len(options) for options in self.community.slips])
         slips = np.fromiter(chain(*self.community.slips), np.int64)
         return slips, np.cumsum(counts) - counts, counts
+
+
+def _intervals(bounds: NDArray[np.float64], draws: NDArray[np.float64]) -> Ints:
+    """How many of some ascending bounds each draw from [0, 1) has reached.
+
+    Most draws are settled by their first bits, which is several times quicker than a search.
+    """
+    bins = 1 << (_BINS_PER_BOUND * len(bounds)).bit_length()
+    if draws.size < bins:
+        return np.searchsorted(bounds, draws, side="right")
+    at_edges = np.searchsorted(bounds, np.arange(bins + 1) / bins, side="right")
+    settled = np.where(at_edges[:-1] == at_edges[1:], at_edges[:-1], _UNSETTLED)
+    found: Ints = settled.take((draws * bins).astype(np.int64))
+    unsettled = np.flatnonzero(found == _UNSETTLED)
+    found.put(unsettled, np.searchsorted(bounds, draws.take(unsettled), side="right"))
+    return found
