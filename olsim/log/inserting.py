@@ -13,14 +13,23 @@ from olsim.log.packing import Rows
 from olsim.log.schema import TABLES
 from olsim.log.sql import Connection, quoted
 
+_MANY_ROWS = 50_000
+_FOR_MANY_ROWS = """
+    SET threads = 1;  -- more take half as much processor time again, which the workers need
+    SET checkpoint_threshold = '1KB';  -- straight into the file, not first into the .wal
+    SET max_vacuum_tasks = 0;  -- do not compress the last turn's rows again to merge them"""
+
 
 def insert_packed(connection: Connection, packed: Sequence[Rows]) -> None:
     tables = _tables(connection, (rows.table for rows in packed))
     alike = defaultdict(list)
     for rows in packed:
         alike[rows.table, *rows.select.values()].append(rows)
+    if sum(map(len, packed)) > _MANY_ROWS:
+        connection.execute(_FOR_MANY_ROWS)
     for group in alike.values():
         _insert(connection, tables[group[0].table], group)
+    connection.execute("RESET threads")
 
 
 def _tables(connection: Connection, keys: Iterable[str]) -> dict[str, str]:
