@@ -65,7 +65,7 @@ class Scenario:
         self.universe = universe or read_universe(top)
         self.top = with_cuts(top, self.universe) if "paradigm" in top else top
         self.languages = Languages(self.top, self.universe)
-        self._communities: dict[bytes, Community] = {}
+        self._communities: dict[tuple[bool, bytes], Community] = {}
 
     @classmethod
     def load(cls, source: object, overrides: Mapping[str, Any] | None = None) -> "Scenario":
@@ -132,9 +132,15 @@ class Scenario:
         return list(dict.fromkeys(names))
 
     def warnings(self) -> list[str]:
-        """A sentence for each rival that cannot be beaten, among the data that have been heard."""
+        """On the data that have been heard, such as each rival that cannot be beaten."""
         data = {d.label: d for c in self._communities.values() for d in c.meant if not d.word}
-        return hopeless(data.values(), self.universe.con)
+        warnings = hopeless(data.values(), self.universe.con)
+        if self.languages.has_words and not all(lexical for lexical, _ in self._communities):
+            warnings.append(
+                "A learner with no lexicon takes each word as its own input, so its outcome does "
+                "not tell whether the words can be learned: cpr-search does."
+            )
+        return warnings
 
     def order(self, gradual: bool) -> Order:
         """By default as listed, unless frequencies matter: to a gradual learner, or by request."""
@@ -148,7 +154,7 @@ class Scenario:
         return order
 
     def community(self, *, lexical: bool = False) -> Community:
-        key = msgspec.json.encode([lexical, *map(self.top.table.get, _COMMUNITY_KEYS)])
+        key = lexical, msgspec.json.encode(list(map(self.top.table.get, _COMMUNITY_KEYS)))
         if key not in self._communities:
             self._communities[key] = read_community(self.top, self.languages, lexical=lexical)
         return self._communities[key]

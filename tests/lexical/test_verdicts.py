@@ -68,6 +68,29 @@ def test_the_others_own_up_to_their_assumption(name):
     assert note.note.startswith("The system is not output-driven")
 
 
+def test_a_learner_with_no_lexicon_is_said_to_test_something_else(db):
+    runs = olsim.run(NOT_OUTPUT_DRIVEN, ["bcd"], db=db)
+    assert any(note.startswith("A learner with no lexicon") for note in runs.notes)
+
+
+@pytest.mark.parametrize("name", ["cpr", "cpr-search", "odl"])
+def test_a_system_too_large_to_list_is_learned(name):
+    constraints = {
+        "*f#": {"ban": "+f", "at": "final"},
+        "*g": {"ban": "+g"},
+        "Id(f)": {"ident": "f"},
+        "Id(g)": {"ident": "g"},
+    }
+    stem = "[--]" * 19
+    words = {"a": f"{stem}[--]", "a-x": f"{stem}[+-][--]", "b-x": f"{stem}[--][--]"}
+    large = scenario(constraints, words)
+    large["system"]["morphemes"]["root"] = 20
+    large["system"]["words"] = [["root"], ["root", "suffix"]]
+    state = learn(name, Scenario.load(large)).state
+    assert not state.halted
+    assert state.lexicon.table()["a"].split(".")[-1].startswith("+")
+
+
 def test_odl_fails_if_a_feature_that_it_left_unset_matters():
     constraints = {
         "*+-": {"ban": "+-"},

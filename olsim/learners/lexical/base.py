@@ -11,7 +11,7 @@ from olsim.learners.events.lexical import Aligned, Began, Recorded
 from olsim.learners.events.ranking import Contradicted, Failed, Noted, Started
 from olsim.learners.lexical.notebook import Notebook
 from olsim.learners.lexical.obstacles import mistake
-from olsim.learners.lexical.output_driven import counterexample
+from olsim.learners.lexical.output_driven import counterexample, plainly_output_driven
 from olsim.learners.lexical.paradigm import Form
 from olsim.learners.lexical.spaces import space_of
 from olsim.learners.lexicon import Lexicon
@@ -121,10 +121,12 @@ class LexiconLearner(Learner):
         system = self.universe.system
         return counterexample(system, self.con) if system and self.listed else None
 
-    @property
+    @cached_property
     def output_driven(self) -> bool:
         """Whether the system is known to be."""
-        return self.listed and not self.counterexample
+        if self.listed:
+            return not self.counterexample
+        return self.universe.system is not None and plainly_output_driven(self.universe.system)
 
     def _record(self, state: State, word: Word) -> Events:
         """A new allomorph may change how a morpheme's features line up, which unsets them all."""

@@ -14,9 +14,10 @@ from olsim.learners.lexical.paradigm import Form, Group, in_order, signs
 from olsim.learners.lexical.skeleton import assignments
 from olsim.learners.lexicon import Lexicon
 from olsim.ot.data import Datum
-from olsim.ot.errors import OlsimError
+from olsim.ot.errors import OlsimError, TooLargeError
 
-_MOST_UNSET_CHECKED = 12
+MAX_UNSET_IN_A_WORD = 16
+"""At the end, unless the system is known to be output-driven."""
 
 
 class Odl(LexiconLearner):
@@ -65,8 +66,14 @@ class Odl(LexiconLearner):
 
     def fillings(self, notes: Notebook, form: Form) -> Iterable[int]:
         """In an output-driven system the furthest inputs vouch for all the nearer ones."""
-        if self.output_driven and (form.features & notes.unset).bit_count() > _MOST_UNSET_CHECKED:
+        if self.output_driven:
             return _mismatched(notes, form)
+        unset = (form.features & notes.unset).bit_count()
+        if unset > MAX_UNSET_IN_A_WORD:
+            raise TooLargeError(
+                f"odl left {unset} features of {form.word.spelled} unset, and the system may not "
+                f"be output-driven; the limit for checking them is {MAX_UNSET_IN_A_WORD}"
+            )
         return super().fillings(notes, form)
 
     def _single_forms(self, notes: Notebook, words: Iterable[int]) -> Events:

@@ -9,6 +9,7 @@ from olsim.learners.lexical.conditions import conditions_of
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.data import Mapping
+from olsim.ot.systems.segments.constraints import Automaton, Ident
 from olsim.ot.systems.system import System
 
 
@@ -32,6 +33,19 @@ def counterexample(system: System, con: Con) -> str | None:
                 f"{output}, but not {near.tableau.label}, which is more like {output}."
             )
     return None
+
+
+def plainly_output_driven(system: System) -> bool:
+    """From the constraints alone: each Ident watches one feature, whatever the output is."""
+    every_unit = (1 << 2 ** len(system.features)) - 1
+
+    def plain(ident: Ident) -> bool:
+        return len(ident.values[0]) == 1 and not every_unit & ~ident.where.segments
+
+    return all(
+        plain(constraint) if isinstance(constraint, Ident) else isinstance(constraint, Automaton)
+        for constraint in system.constraints
+    )
 
 
 def _ties(mapping: Mapping) -> bool:
