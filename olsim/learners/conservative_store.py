@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import lru_cache
 from math import inf
 
 from olsim.learners.chance import Chance
@@ -6,9 +7,10 @@ from olsim.learners.conservative import Conservative
 from olsim.learners.error_driven import Error, table_of
 from olsim.learners.state import State
 from olsim.learners.storing import Storing
+from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.ranking.nearness import Distance, nearest
+from olsim.ot.ranking.nearness import Distance, Nearness, nearest
 
 
 class ConservativeStore(Storing, Conservative):
@@ -20,22 +22,26 @@ class ConservativeStore(Storing, Conservative):
     """
 
     def rerank(self, state: State, erc: Erc, chance: Chance) -> Hierarchy | None:
-        found = self._nearest(state, erc, self._distance(state))
+        found = _nearest(state.hierarchy, state.ercs | {erc}, self.con, self.options.nearness)
         if not found:
             return None
         return chance.pick("the nearest hierarchy", found, self.con.show_hierarchy)
 
     def best_reading(self, state: State, errors: Sequence[Error]) -> Error:
-        distance = self._distance(state)
+        distance = Distance(state.hierarchy, self.con, self.options.nearness)
 
         def cost(error: Error) -> float:
-            found = self._nearest(state, error.erc, distance)
-            return distance.to(found[0]) if found else inf
+            after = self.rerank(state, error.erc, Chance())
+            return inf if after is None else distance.to(after)
 
         return min(errors, key=cost)
 
-    def _distance(self, state: State) -> Distance:
-        return Distance(state.hierarchy, self.con, self.options.nearness)
 
-    def _nearest(self, state: State, erc: Erc, distance: Distance) -> list[Hierarchy]:
-        return nearest(table_of(state.ercs | {erc}, self.con), self.con, distance)
+@lru_cache(maxsize=1 << 15)
+def _nearest(
+    origin: Hierarchy, store: frozenset[Erc], con: Con, nearness: Nearness
+) -> list[Hierarchy]:
+    """Remembered across learners, since the languages of one system begin alike."""
+    if all(erc.holds(origin) for erc in store):
+        return [origin]
+    return nearest(table_of(store, con), con, Distance(origin, con, nearness))

@@ -89,7 +89,8 @@ class ErrorDriven(Learner):
             yield Parsed(readings[0].candidate)
         errors = []
         for reading in readings:
-            if not (error := self.error(state, reading, datum.parses)):
+            error = self.error(state, reading, datum.parses)
+            if not error:
                 return
             errors.append(error)
         for error in errors:

@@ -36,7 +36,8 @@ def mask_of(positions: Iterable[int]) -> int:
 def pack(matrix: NDArray[np.bool_]) -> list[int]:
     """One int for each row of a Boolean matrix."""
     packed = np.packbits(np.ascontiguousarray(matrix), axis=1, bitorder="little")
-    data, size = packed.tobytes(), packed.shape[1]
+    data = packed.tobytes()
+    size = packed.shape[1]
     return [int.from_bytes(data[i * size : (i + 1) * size], "little") for i in range(len(packed))]
 
 

@@ -109,7 +109,8 @@ def moved(before: Hierarchy, after: Hierarchy) -> int:
     """The constraints that went down: those now dominated by one that did not dominate them."""
 
     def dominators(hierarchy: Hierarchy) -> dict[int, int]:
-        found, above = {}, 0
+        found = {}
+        above = 0
         for stratum in hierarchy:
             found.update(dict.fromkeys(members(stratum), above))
             above |= stratum

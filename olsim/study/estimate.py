@@ -27,11 +27,16 @@ class Estimate(NamedTuple):
     mean: float
     low: float | None
     high: float | None
-    """The 95% interval. Both ends are the mean if that is exact, and None if it is unfinished."""
+    """The 95% interval. Both ends are the mean if that is exact. They are None if the sweep is
+    unfinished, or for a count with too few draws."""
 
     @classmethod
     def of(cls, row: dict[str, Any]) -> Self:
         return cls(row["mean"], row["low"], row["high"])
+
+    @classmethod
+    def known(cls, mean: float) -> Self:
+        return cls(mean, mean, mean)
 
     @property
     def exact(self) -> bool:

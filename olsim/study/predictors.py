@@ -92,7 +92,8 @@ def _precedences(heard: Ints) -> NDArray[np.float64]:
 
 def _first_heard(community: Community, order: Order, seed: int, runs: Ints) -> Ints:
     """The step at which each datum (a row) is first heard in each run (a column)."""
-    schedule, steps = Schedule(community.voices), 0
+    schedule = Schedule(community.voices)
+    steps = 0
     for _ in range(_PASSES_SAMPLED if order == "sampled" else 1):
         steps = schedule.end_of_pass(steps + 1, _MOST_FORMS * _PASSES_SAMPLED)
     if community.stream:

@@ -53,6 +53,10 @@ def test_coverage(log, world, orders):
     assert ((low <= truth) & (truth <= high)).mean() >= LEAST_COVERAGE
 
 
+def test_a_few_counts_have_no_interval(log):
+    assert intervals(log, np.arange(5).reshape(1, 5, 1)).tolist() == [[None], [None]]
+
+
 def test_independent_languages_narrow_the_interval(log):
     values = np.random.default_rng(0).random((1, 400, 24)) < 0.5
     low, high = intervals(log, values)

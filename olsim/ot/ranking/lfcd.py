@@ -22,7 +22,8 @@ def generalizations(con: Con, tableaux: Sequence[Tableau]) -> dict[int, int]:
     marks = np.concatenate(blocks)
     found = {}
     for i, c in enumerate(faithfulness):
-        if len(violators := marks[marks[:, i] > 0]):
+        violators = marks[marks[:, i] > 0]
+        if len(violators):
             covers = (violators >= violators[:, [i]]).all(axis=0)
             found[c] = mask_of(faithfulness[j] for j in np.flatnonzero(covers) if j != i)
     return found

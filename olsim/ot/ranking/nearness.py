@@ -20,7 +20,7 @@ Nearness = Literal["lost", "changed", "markedness"]
 `markedness`: the pairs of M >> F that are lost and then, on a tie, as `lost`.
 """
 
-MAX_SEARCH_STEPS = 2_000_000
+MAX_SEARCH_STEPS = 500_000
 
 
 class Distance:

@@ -40,12 +40,16 @@ WITH grouped AS (
 ), spreads AS (
     SELECT * EXCLUDE (mass, first_moment, second_moment), runs ^ 2 / mass AS draws,
            greatest((second_moment - 2 * mean * first_moment) / mass + mean ^ 2, 0) AS variance,
-           CASE WHEN signed THEN mean + bound ELSE mean END AS below, bound - mean AS above
+           CASE WHEN signed THEN mean + bound ELSE mean END AS below, bound - mean AS above,
+           -- A share has its bound. The largest of fewer counts than this is too low to serve as one.
+           bound = 1 OR round(draws) >= 20 AS bounded
     FROM moments
 )
-SELECT * EXCLUDE (signed, bound, draws, variance, below, above),
-       CASE status WHEN 'exact' THEN mean
-                   WHEN 'sampled' THEN mean - interval_reach(below, variance, draws) END AS low,
-       CASE status WHEN 'exact' THEN mean
-                   WHEN 'sampled' THEN mean + interval_reach(above, variance, draws) END AS high
+SELECT * EXCLUDE (signed, bound, draws, variance, below, above, bounded),
+       CASE WHEN status = 'exact' THEN mean
+            WHEN status = 'sampled' AND bounded THEN mean - interval_reach(below, variance, draws)
+       END AS low,
+       CASE WHEN status = 'exact' THEN mean
+            WHEN status = 'sampled' AND bounded THEN mean + interval_reach(above, variance, draws)
+       END AS high
 FROM spreads;

@@ -1,0 +1,1 @@
+"""The crossed study: bias against memory, under each tie policy, on each system."""
