@@ -4,7 +4,7 @@ from typing import Any
 
 from olsim.api.results import Strata
 from olsim.experiment.explorations import write_exploration
-from olsim.formats.files import StrPath, require_free
+from olsim.formats.files import StrPath, require_free, sparing_inputs
 from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.ot.con import Con
 from olsim.scenario import Scenario
@@ -42,6 +42,7 @@ class Explored:
         return asdict(self)
 
 
+@sparing_inputs()
 def explore(
     scenario: object,
     learner: LearnerSpec,

@@ -80,7 +80,7 @@ def _require_database(file: Path, path: StrPath, *, create: bool) -> None:
     if log := log_beside(file):
         raise OlsimError(f"{path} is part of the log {log}; give --db the log itself")
     if _is_blank(file) and not create:
-        raise OlsimError(f"there is no log at {path}; make one with olsim run, or give --db")
+        raise _no_log(path)
     try:
         if _is_blank(file):
             _create_database(file)
@@ -89,6 +89,10 @@ def _require_database(file: Path, path: StrPath, *, create: bool) -> None:
             raise OlsimError(f"{path} is not an olsim log; give --db another file")
     except (OSError, duckdb.Error) as error:
         raise OlsimError(faults.explain(error, path)) from error
+
+
+def _no_log(path: StrPath) -> OlsimError:
+    return OlsimError(f"there is no log at {path}; make one with olsim run, or give --db")
 
 
 def _is_blank(file: Path) -> bool:
@@ -161,7 +165,7 @@ def _prepare(connection: Connection, path: StrPath, *, write: bool) -> None:
     connection.execute("SET python_enable_replacements = false")  # or SQL sees our variables
     if not _is_log(connection, path):
         if not write:
-            raise OlsimError(f"{path} is not an olsim log: it is empty")
+            raise _no_log(path)
         trace("creating log", path=str(path), format=FORMAT_VERSION)
         with transaction(connection):
             layout.create(connection)

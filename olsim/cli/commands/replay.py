@@ -54,12 +54,10 @@ def _show(trajectory: "Trajectory", at: int) -> None:
     from olsim.ot.erc import Erc
     from olsim.study.verdict import verdict
 
-    state, step, run, con = (
-        Snapshot.of(trajectory, at),
-        trajectory.step(at),
-        trajectory.run,
-        trajectory.con,
-    )
+    state = Snapshot.of(trajectory, at)
+    step = trajectory.step(at)
+    run = trajectory.run
+    con = trajectory.con
     title = f"Run {run['run_id']}, {run['learner']} on {run['scenario']}"
     show(Text(f"{title}: step {at} of {trajectory.last}", "bold"))
     if step.form:

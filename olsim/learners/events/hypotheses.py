@@ -1,6 +1,6 @@
 """The events of keeping several stores of ERCs side by side."""
 
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,7 +21,6 @@ class Branch(NamedTuple):
 class Branched(Event, frozen=True):
     """The hypotheses that erred gave way to their branches, which go after the others."""
 
-    table: ClassVar[str] = "branched"
     erred: tuple[int, ...]
     branches: tuple[Branch, ...]
     inconsistent: int

@@ -1,7 +1,5 @@
 """The events of learning a ranking."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
 from olsim.learners.events.base import Event
@@ -12,7 +10,6 @@ from olsim.ot.hierarchy import Hierarchy, moved
 
 
 class Started(Event, frozen=True):
-    table: ClassVar[str] = "started"
     hierarchy: Hierarchy
 
     def apply(self, state: State) -> State:
@@ -25,7 +22,6 @@ class Started(Event, frozen=True):
 class Parsed(Event, frozen=True):
     """The learner gave an overt form a full structure."""
 
-    table: ClassVar[str] = "parsed"
     parse: str
 
     def describe(self, con: Con) -> str:
@@ -35,7 +31,6 @@ class Parsed(Event, frozen=True):
 class Erred(Event, frozen=True):
     """The learner's grammar does not rule out `loser`. For a bare ERC, `input` is its label."""
 
-    table: ClassVar[str] = "erred"
     input: str
     winner: str | None
     loser: str | None
@@ -51,7 +46,6 @@ class Erred(Event, frozen=True):
 class Stored(Event, frozen=True):
     """An ERC entered the store. `source` names its winner-loser pair, or what else gave it."""
 
-    table: ClassVar[str] = "stored"
     erc: Erc
     source: str
     guessed: bool = False
@@ -69,7 +63,6 @@ class Stored(Event, frozen=True):
 class Dropped(Event, frozen=True):
     """An ERC left the store."""
 
-    table: ClassVar[str] = "dropped"
     erc: Erc
 
     def apply(self, state: State) -> State:
@@ -83,7 +76,6 @@ class Dropped(Event, frozen=True):
 class Revised(Event, frozen=True):
     """The hierarchy changed: `before` and `after` always differ."""
 
-    table: ClassVar[str] = "revised"
     before: Hierarchy
     after: Hierarchy
     cause: str
@@ -99,7 +91,6 @@ class Revised(Event, frozen=True):
 class Chose(Event, frozen=True):
     """A random choice: number `chosen`, from 0, of `count`. Only the first few are listed."""
 
-    table: ClassVar[str] = "chose"
     question: str
     answer: str
     alternatives: tuple[str, ...]
@@ -116,7 +107,6 @@ class Chose(Event, frozen=True):
 class Contradicted(Event, frozen=True):
     """The data contradict each other: no ranking meets these ERCs, though any fewer can be met."""
 
-    table: ClassVar[str] = "contradicted"
     ercs: tuple[Erc, ...]
 
     def apply(self, state: State) -> State:
@@ -129,7 +119,6 @@ class Contradicted(Event, frozen=True):
 class Failed(Event, frozen=True):
     """The learner stopped with a grammar that is wrong on its data."""
 
-    table: ClassVar[str] = "failed"
     reason: str
 
     def apply(self, state: State) -> State:
@@ -142,7 +131,6 @@ class Failed(Event, frozen=True):
 class Noted(Event, frozen=True):
     """Something that the user should know, which changes nothing."""
 
-    table: ClassVar[str] = "noted"
     note: str
 
     def describe(self, con: Con) -> str:

@@ -1,7 +1,5 @@
 """The events of gradual learning."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
 from olsim.learners.events.base import Event
@@ -13,7 +11,6 @@ from olsim.ot.grammars.strategies import revalued
 class Adjusted(Event, frozen=True):
     """The ranking values, one for each constraint, became these."""
 
-    table: ClassVar[str] = "adjusted"
     values: tuple[float, ...]
 
     def apply(self, state: State) -> State:
