@@ -64,7 +64,7 @@ def execute(
         except duckdb.Error as error:
             if faults.is_damage(error) and scratch not in str(error):
                 raise
-            raise OlsimError(_explain(error)) from None
+            raise OlsimError(_explain(error, sql)) from None
 
 
 def column_names(cursor: Connection) -> list[str]:
@@ -80,17 +80,20 @@ def column_names(cursor: Connection) -> list[str]:
 def _read_from_copy(scratch: Path, match: re.Match[str]) -> str:
     file = Path(match["name"]).expanduser()
     if not file.is_file():
-        raise OlsimError(f"the query reads '{match['name']}', and there is no such file")
+        return match[0]
     copy = scratch / str(match.start()) / file.name
     copy.parent.mkdir()
     held.copy(file, copy)
     return match["lead"] + "'" + str(copy).replace("'", "''") + "'"
 
 
-def _explain(error: duckdb.Error) -> str:
+def _explain(error: duckdb.Error, sql: str) -> str:
     if "read-only mode" in str(error):
         return "a query cannot change the log, which is open read-only"
     if isinstance(error, duckdb.PermissionException):
+        for name in (match["name"] for match in _FILE_READ.finditer(sql)):
+            if f'"{name}"' in str(error):
+                return f"the query reads '{name}', and there is no such file"
         return (
             f"{error}\nA query cannot write files; use --format csv, or olsim export. "
             "It can read one that it names in full, as in FROM 'words.csv'."

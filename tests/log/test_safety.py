@@ -147,6 +147,7 @@ def test_a_query_reads_files_and_writes_none(db, tmp_path):
     for source in ("'keep.csv'", "read_csv('keep.csv', header = true) AS keep"):
         rows = olsim.query(f"SELECT run_id, keep.kind FROM runs JOIN {source} USING (learner)")
         assert rows == [{"run_id": 2, "kind": "online"}]
+    assert olsim.query("SELECT 1 AS n -- copied from 'lost.sql'") == [{"n": 1}]
     for sql in (
         "COPY runs TO 'new.csv'",
         "EXPLAIN ANALYZE COPY (FROM runs) TO 'keep.csv'",
