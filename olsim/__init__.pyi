@@ -1,3 +1,5 @@
+from .api.evolve import Evolution as Evolution
+from .api.evolve import evolve as evolve
 from .api.explain import explain as explain
 from .api.explore import Explored as Explored
 from .api.explore import explore as explore

@@ -7,7 +7,7 @@ from pathlib import Path
 import olsim
 
 PACKAGE = Path(olsim.__file__).parent
-UTILITIES = {"bundled", "diagnostics"}
+UTILITIES = {"activity", "bundled", "diagnostics"}
 LAYERS = [
     "ot",
     "learners",

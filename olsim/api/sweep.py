@@ -4,12 +4,11 @@ from typing import Any
 
 from olsim.experiment.driver import Progress, carry_out
 from olsim.experiment.origin import origin_of
-from olsim.experiment.resuming import find_resumable
+from olsim.experiment.resuming import to_carry_out
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB
-from olsim.ot.errors import OlsimError
 from olsim.scenario import Scenario
-from olsim.sim.sweep.plan import LearnerSpec, Plan, plan_sweep
+from olsim.sim.sweep.plan import LearnerSpec, axes_of, plan_sweep
 from olsim.study.findings import Findings
 from olsim.study.summary import Summary, Totals
 
@@ -58,26 +57,15 @@ def sweep(
     `resume` finishes the sweep in the log that has these arguments. With no scenario it finishes
     the latest unfinished one, or the `experiment` of that number.
     """
-    axes = dict(vary or {})
-    if languages is not None:
-        axes["language"] = [languages] if isinstance(languages, str) else languages
-    wanted: Plan | int | None = experiment
-    if experiment is not None and not resume:
-        raise OlsimError("--experiment says which sweep to resume, so it needs --resume")
+    axes = axes_of(vary, languages)
+    wanted = None
     if scenario is not None:
-        if experiment is not None:
-            raise OlsimError("name the sweep to resume by its scenario or by its number, not both")
         loaded = Scenario.load(scenario, keys)
         wanted = plan_sweep(loaded, learners, orders, axes, summary_only=summary_only)
-    elif not resume:
-        raise OlsimError("give a scenario to sweep, or --resume")
-    elif learners or orders or axes or summary_only or keys:
-        raise OlsimError("a resumed sweep keeps its settings; leave them out, or give all of them")
-
-    if isinstance(wanted, Plan) and not resume:
-        plan = wanted
-    else:
-        experiment, plan = find_resumable(db, wanted)
+    has_settings = bool(learners or orders or axes or summary_only or keys)
+    experiment, plan = to_carry_out(
+        db, "sweep", wanted, resume=resume, experiment=experiment, has_settings=has_settings
+    )
     options = {"orders": orders, "vary": axes or None, "summary_only": summary_only, "db": db}
     origin = origin_of("sweep", scenario, learners, keys, resume=resume, **options)
     with carry_out(
@@ -89,7 +77,7 @@ def sweep(
             experiment_id,
             list(found.conditions.values()),
             found.totals,
-            (wanted if isinstance(wanted, Plan) else plan.scenario).notes,
+            (wanted or plan.scenario).notes,
             plan.scenario.title,
             con.named(con.faithfulness),
         )

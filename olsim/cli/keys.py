@@ -1,15 +1,35 @@
 """Options that set a scenario's keys."""
 
 import tomllib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from olsim.ot.errors import OlsimError
+
+if TYPE_CHECKING:
+    from olsim.scenario import Scenario
 
 
 def scenario_keys(settings: list[str] | None, **options: object) -> dict[str, Any]:
     """The keys from --set and from the named options that were given."""
     given = {key: value for key, value in options.items() if value is not None}
     return given | {key: parse_value(text) for key, text in map(split, settings or ())}
+
+
+def load_if_given(scenario: str | None, keys: dict[str, Any]) -> "Scenario | None":
+    from olsim.scenario import Scenario
+
+    if scenario is None and keys:
+        raise OlsimError("give the scenario that these settings are for")
+    return None if scenario is None else Scenario.load(scenario, keys)
+
+
+def parse_names(text: str | None) -> list[str] | None:
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def parse_axes(settings: list[str] | None) -> dict[str, list[Any]]:
+    """The keys and values from --vary."""
+    return {key: parse_values(text) for key, text in map(split, settings or ())}
 
 
 def split(setting: str) -> tuple[str, str]:

@@ -19,6 +19,10 @@ def _diagnostics(level: int) -> int:
 Scenario = Annotated[
     str, Argument(help="A bundled scenario (see olsim list), a TOML file, or a data file.")
 ]
+ScenarioOrResume = Annotated[
+    str | None,
+    Argument(help="A bundled scenario, a TOML file, or a data file. --resume needs none."),
+]
 RunId = Annotated[int, Argument(help="A run's number in the log.")]
 Db = Annotated[Path, Option("--db", help="The log.", show_default=True)]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
@@ -31,6 +35,27 @@ Learner = Annotated[str, Option("--learner", "-l", help="A learner's name, or mo
 Order = Annotated[
     str | None, Option(help="listed, shuffled (once), reshuffled (each pass) or sampled.")
 ]
+Stream = Annotated[
+    Path | None,
+    Option(help="A corpus to hear once: a list of tokens, or a table with a column of them."),
+]
+Window = Annotated[
+    int | None, Option(help="Shuffle the stream only within stretches of so many tokens.")
+]
+Languages = Annotated[str | None, Option(help="'all', or names with commas between.")]
+Vary = Annotated[
+    list[str] | None,
+    Option(help="A scenario key and its values: --vary noise=0,0.1. May be repeated."),
+]
+SummaryOnly = Annotated[
+    bool, Option("--summary-only", help="Log a row a run; replay rebuilds any from its seed.")
+]
+Jobs = Annotated[int | None, Option(min=1, help="Processes to use. Default: every core.")]
+Cluster = Annotated[str | None, Option(help="The address of a dask scheduler.")]
+Resume = Annotated[
+    bool, Option("--resume", help="Finish this experiment or, alone, the latest unfinished one.")
+]
+Experiment = Annotated[int | None, Option(help="With --resume: the experiment's number.")]
 Seed = Annotated[int | None, Option(help="The seed of every random draw.")]
 Target = Annotated[str | None, Option(help='The ranking that speakers have: "A >> B >> C".')]
 Language = Annotated[

@@ -5,7 +5,6 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -91,15 +90,6 @@ def note_some(sentences: Sequence[str], option: str) -> None:
 def near(path: str) -> str:
     """A path as one would type it here."""
     return shlex.quote(Path(path).name if Path(path).parent == Path.cwd() else path)
-
-
-def working(what: str) -> AbstractContextManager[object]:
-    """A spinner on a terminal, and nothing anywhere else."""
-    if not sys.stderr.isatty():
-        return nullcontext()
-    from rich.console import Console
-
-    return Console(stderr=True).status(what)
 
 
 def table(

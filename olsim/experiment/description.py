@@ -17,9 +17,11 @@ from olsim.experiment.origin import Origin
 from olsim.formats.files import StrPath
 from olsim.learners.source import source_digest
 from olsim.log.connection import DEFAULT_DB
+from olsim.log.packing import datum_row
 from olsim.log.writer import Description, Row
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Community, Condition
+from olsim.scenario.society import GENERATION
 from olsim.sim.sweep.plan import Plan, PlannedCondition, is_exhaustive
 
 _LIBRARIES = ("duckdb", "msgspec", "numba", "numpy", "scipy", "simpy")
@@ -120,6 +122,13 @@ def _condition(
     language = planned.parameters.get("language", top.get("language"))
     hidden = ("language",) if orders_vary else ("language", "order")
     varied = {key: value for key, value in planned.parameters.items() if key not in hidden}
+    speakers = [speaker.name for speaker in community.speakers]
+    generation = varied.pop(GENERATION, None)
+    if generation:
+        del varied["stop_early"]
+        varied["generation"] = generation
+    # What a later generation hears is its teachers' to say, and need not be the scenario's data.
+    consistent = condition.consistent if generation in (None, 1) else None
     return {
         "first_index": planned.first,
         "planned_runs": planned.size,
@@ -136,20 +145,16 @@ def _condition(
         "strategy": grammar.strategy,
         "evaluation_noise": grammar.noise if grammar.strategy else None,
         "tolerance": condition.tolerance,
-        "speakers": [speaker.name for speaker in community.speakers],
-        "data_consistent": condition.consistent,
-        "conflict": community.conflict if condition.consistent is False else None,
+        "speakers": speakers if generation in (None, 1) else [],
+        "data_consistent": consistent,
+        "conflict": community.conflict if consistent is False else None,
+        "generation": generation,
+        "chains": plan.society.chains if plan.society else None,
     }
 
 
 def _data(community: Community) -> list[Row]:
     return [
-        {
-            "datum": number,
-            "form": datum.label,
-            "input": None if datum.word else datum.input,
-            "output": datum.output,
-            "noise": number >= len(community.slips),
-        }
+        {"datum": number, **datum_row(datum), "noise": number >= len(community.slips)}
         for number, datum in enumerate(community.data)
     ]

@@ -14,7 +14,7 @@ from olsim.log.reader import missing_runs
 from olsim.log.sql import Connection
 from olsim.log.writer import Writer
 from olsim.ot.errors import OlsimError
-from olsim.sim.sweep.batches import Batcher, Piece
+from olsim.sim.sweep.batches import Batcher, pieces_of
 from olsim.sim.sweep.plan import Plan
 from olsim.sim.sweep.pools import WorkersLostError
 from olsim.sim.sweep.workers import simulate
@@ -50,20 +50,20 @@ def carry_out(
     if jobs is not None and jobs < 1:
         raise OlsimError("jobs must be 1 or more")
     writer = Writer(db, resumed or describe(plan, origin, db), sitting(origin))
-    pieces = [Piece(number, 0, planned.size) for number, planned in enumerate(plan.planned)]
+    missing = [(number, 0, planned.size) for number, planned in enumerate(plan.planned)]
     if plan.kind == "run" and not diagnostics.enabled():
         require_writable(db)  # single runs are never resumed, so one turn at the end will do
     else:
         with writer.turn() as log:
             if resumed:
-                pieces = [Piece(*stretch) for stretch in missing_runs(log, resumed)]
+                missing = list(missing_runs(log, resumed))
     with diagnostics.context(experiment=writer.experiment_id):
         try:
-            _simulate(plan, pieces, writer, jobs, cluster, progress)
+            _simulate(plan, missing, writer, jobs, cluster, progress)
         except WorkersLostError as error:
             raise OlsimError(
                 f"{error}. The finished runs are in the log; to do the rest: "
-                f"olsim sweep --resume --experiment {writer.experiment_id}{db_option(db)}"
+                f"olsim {plan.kind} --resume --experiment {writer.experiment_id}{db_option(db)}"
             ) from error
         with writer.turn() as log:
             yield Finished(log, writer.experiment_id)
@@ -71,17 +71,17 @@ def carry_out(
 
 def _simulate(
     plan: Plan,
-    pieces: list[Piece],
+    missing: list[tuple[int, int, int]],
     writer: Writer,
     jobs: int | None,
     cluster: str | None,
     progress: Progress,
 ) -> None:
-    done = plan.runs - sum(piece.size for piece in pieces)
+    done = plan.runs - sum(size for _, _, size in missing)
     diagnostics.trace("experiment started", runs=plan.runs, already_logged=done)
     progress(done, plan.runs)
     first_id = writer.conditions[0]["condition_id"] if writer.conditions else 0
-    batcher = Batcher(plan, pieces)
+    batcher = Batcher(plan, pieces_of(plan, missing))
     results = simulate(plan, batcher, pack, jobs=jobs, cluster=cluster, first_condition_id=first_id)
     try:
         with closing(results):

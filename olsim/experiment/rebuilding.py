@@ -2,17 +2,22 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from olsim import __version__
-from olsim.experiment.stored import read_condition, require_unchanged
+from olsim.experiment.stored import read_condition, read_scenario, require_unchanged
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
-from olsim.log.reader import read_events, read_outline
+from olsim.log.reader import read_events, read_outline, with_speakers
 from olsim.log.sql import Connection, records
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.scenario.condition import Condition
-from olsim.sim.run.chunk import LastChunk
+from olsim.scenario.society import Society
+from olsim.sim.evolve.lineage import life
+from olsim.sim.evolve.school import School
+from olsim.sim.run.chunk import NOTHING, LastChunk
 from olsim.sim.run.outcome import Outcome
 from olsim.sim.run.simulator import Simulator
 
@@ -44,7 +49,7 @@ def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Traje
     (maker,) = records(log, _MAKER, run["condition_id"])
     what = f"run {run['run_id']}"
     require_unchanged(run["learner"], type(condition.learner), maker["source_digest"], what)
-    trajectory, chunk = rerun(outline, condition)
+    trajectory, chunk = rerun(log, outline, condition)
     if difference := summary_difference(log, outline, chunk):
         versions = f"it was made by olsim {maker['olsim_version']}, and this is {__version__}"
         same = maker["olsim_version"] == __version__
@@ -55,11 +60,25 @@ def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Traje
     return trajectory
 
 
-def rerun(outline: Trajectory, condition: Condition) -> tuple[Trajectory, LastChunk]:
-    index = outline.run["run_index"]
-    chunk = Simulator(condition).run(range(index, index + 1))
+def rerun(
+    log: Connection, outline: Trajectory, condition: Condition
+) -> tuple[Trajectory, LastChunk]:
+    run = outline.run
+    index = run["run_index"]
+    forms = outline.forms
+    if run["generation"] is None:
+        chunk = Simulator(condition).run(range(index, index + 1))
+    else:
+        scenario = read_scenario(log, run["condition_id"])
+        school = School(scenario, condition)
+        chunk = life(school, Society.of(scenario.top), run["generation"], index)
+        forms = [datum.label for datum in school.repertoire.data]
     assert chunk.steps
-    return replace(outline, turns=chunk.turns, steps=chunk.steps, reactions=chunk.reactions), chunk
+    trajectory = replace(
+        outline, forms=forms, turns=chunk.turns, steps=chunk.steps, reactions=chunk.reactions
+    )
+    said_by = np.zeros(0, np.int64) if chunk.said_by is None else chunk.said_by
+    return with_speakers(log, trajectory, said_by[said_by != NOTHING]), chunk
 
 
 def summary_difference(log: Connection, logged: Trajectory, chunk: LastChunk) -> str | None:

@@ -12,13 +12,40 @@ from olsim.ot.errors import OlsimError
 from olsim.sim.sweep.plan import Plan
 
 _RUNS_CHECKED = 10
+_NOUNS = {"sweep": "sweep", "evolve": "evolution"}
 
 
-def find_resumable(db: StrPath, wanted: Plan | int | None) -> tuple[int, Plan]:
-    """The latest sweep with this plan, or the one of this number, or the latest unfinished one."""
+def to_carry_out(
+    db: StrPath,
+    kind: str,
+    wanted: Plan | None,
+    *,
+    resume: bool,
+    experiment: int | None,
+    has_settings: bool,
+) -> tuple[int | None, Plan]:
+    """The experiment to resume, if any, and its plan. `wanted` is None if no scenario was given."""
+    noun = _NOUNS[kind]
+    if experiment is not None and not resume:
+        raise OlsimError(f"--experiment says which {noun} to resume, so it needs --resume")
+    if wanted is not None and experiment is not None:
+        raise OlsimError(f"name the {noun} to resume by its scenario or by its number, not both")
+    if wanted is None and not resume:
+        raise OlsimError(f"give a scenario to {kind}, or --resume")
+    if wanted is None and has_settings:
+        raise OlsimError(
+            f"a resumed {noun} keeps its settings; leave them out, or give all of them"
+        )
+    if wanted is not None and not resume:
+        return None, wanted
+    return _resumable(db, kind, wanted or experiment)
+
+
+def _resumable(db: StrPath, kind: str, wanted: Plan | int | None) -> tuple[int, Plan]:
+    """The latest with this plan, or the one of this number, or the latest unfinished one."""
     with open_log(db) as log:
         classes = wanted.classes if isinstance(wanted, Plan) else None
-        experiment_id = _find(log, db, wanted)
+        experiment_id = _find(log, db, kind, wanted)
         plan = read_plan(log, experiment_id, classes)
         sql = "SELECT versions ->> 'olsim' FROM experiments WHERE experiment_id = ?"
         if value(log, sql, experiment_id) != __version__:
@@ -26,28 +53,30 @@ def find_resumable(db: StrPath, wanted: Plan | int | None) -> tuple[int, Plan]:
     return experiment_id, plan
 
 
-def _find(log: Connection, db: StrPath, wanted: Plan | int | None) -> int:
+def _find(log: Connection, db: StrPath, kind: str, wanted: Plan | int | None) -> int:
+    noun = _NOUNS[kind]
     sweeps = records(
         log,
         """SELECT e.*, fingerprint FROM experiments AS e JOIN log_experiments USING (experiment_id)
-        WHERE e.kind = 'sweep' ORDER BY experiment_id DESC""",
+        WHERE e.kind = ? ORDER BY experiment_id DESC""",
+        kind,
     )
     unfinished = [sweep for sweep in sweeps if not sweep["complete"]]
     if isinstance(wanted, Plan):
         matches = [s for s in unfinished + sweeps if s["fingerprint"] == wanted.fingerprint]
-        problem = "no sweep in the log has these settings, so there is nothing to resume"
+        problem = f"no {noun} in the log has these settings, so there is nothing to resume"
     elif wanted is None:
         matches = unfinished
         problem = "there is nothing to resume"
     else:
         matches = [sweep for sweep in sweeps if sweep["experiment_id"] == wanted]
-        problem = f"the log has no sweep numbered {wanted}"
+        problem = f"the log has no {noun} numbered {wanted}"
     if matches:
         return int(matches[0]["experiment_id"])
     if not unfinished:
-        raise OlsimError(f"{problem}; the log has no unfinished sweep")
+        raise OlsimError(f"{problem}; the log has no unfinished {noun}")
     lines = [
-        f"  olsim sweep --resume --experiment {sweep['experiment_id']}{db_option(db)}  # "
+        f"  olsim {kind} --resume --experiment {sweep['experiment_id']}{db_option(db)}  # "
         f"{sweep['finished_runs']:,} of {sweep['planned_runs']:,} runs of "
         f"{sweep['call'] or sweep['scenario']}"
         for sweep in unfinished

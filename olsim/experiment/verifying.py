@@ -20,7 +20,7 @@ _ROUNDING = 1e-9
 def first_difference(log: Connection, run_id: int) -> str | None:
     """Run the learner again, and say where it first departs from the log, if it does."""
     logged = read_trajectory(log, run_id)
-    fresh, chunk = rerun(logged, read_condition(log, logged.run))
+    fresh, chunk = rerun(log, logged, read_condition(log, logged.run))
     for number in range(min(logged.last, fresh.last) + 1):
         if difference := _step_difference(logged, fresh, number):
             return f"step {number}: {difference}"

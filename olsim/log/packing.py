@@ -1,7 +1,7 @@
 """From a chunk of runs to rows for the log's tables. Workers do this, to spare the one writer."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -17,10 +17,11 @@ from olsim.log.numbers import Rankings, bit_strings, levels_of
 from olsim.log.schema import NUMBERED, table_of
 from olsim.ot.bits import unpack
 from olsim.ot.con import Con
+from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
 from olsim.ot.hierarchy import Hierarchy
-from olsim.sim.run.chunk import Chunk
+from olsim.sim.run.chunk import NOTHING, Chunk, Saying
 from olsim.sim.run.columns import Coded, Column, EventColumns, Levels, coded, columns_of
 from olsim.sim.run.score import Score
 
@@ -65,10 +66,14 @@ class Parcel(NamedTuple):
     numbers: int
     """More than any number of a reaction or a score in it."""
     tables: list[Rows]
+    data: dict[int, dict[str, Any]]
+    """The rows of data that the log may not have, by the numbers that its steps give them."""
 
 
 def pack(condition: int, start: int, chunk: Chunk, con: Con) -> Parcel:
-    tables = [_scores(chunk.scores, con), _of_runs("log_probes", chunk.probes._asdict())]
+    tables = [_of_runs("log_probes", chunk.probes._asdict())]
+    if chunk.scores:
+        tables.append(_scores(chunk.scores, con))
     numbers = len(chunk.scores)
     finished = 0
     if chunk.summaries is not None:
@@ -83,7 +88,32 @@ def pack(condition: int, start: int, chunk: Chunk, con: Con) -> Parcel:
         tables += [
             _events(events, con) for events in columns_of(chunk.reactions) if len(events.seq)
         ]
-    return Parcel(condition, start, finished, numbers, [rows for rows in tables if len(rows)])
+    tables += _of_speakers(chunk)
+    data = {number: datum_row(datum) for number, datum in chunk.data.items()}
+    return Parcel(condition, start, finished, numbers, [rows for rows in tables if len(rows)], data)
+
+
+def datum_row(datum: Datum) -> dict[str, Any]:
+    return {
+        "form": datum.label,
+        "input": None if datum.word else datum.input,
+        "output": datum.output,
+    }
+
+
+def _of_speakers(chunk: Chunk) -> Iterator[Rows]:
+    if chunk.steps is not None and chunk.said_by is not None:
+        columns = {"run": chunk.steps.run, "step": chunk.steps.step, "speaker": chunk.said_by}
+        heard = chunk.said_by != NOTHING
+        yield _of_runs("log_said_by", {name: column[heard] for name, column in columns.items()})
+    if chunk.teachers is not None:
+        yield _of_runs("log_teachers", chunk.teachers._asdict())
+    if chunk.sayings:
+        by_field = zip(fields(Saying).items(), zip(*chunk.sayings, strict=True), strict=True)
+        arrays: dict[str, Any] = {
+            name: np.array(values, _DTYPES[hint]) for (name, hint), values in by_field
+        }
+        yield Rows.of("log_sayings", arrays)
 
 
 def _of_runs(table: str, columns: dict[str, Any]) -> Rows:

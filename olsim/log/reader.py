@@ -12,11 +12,11 @@ from olsim.learners.events import EVENTS, Event
 from olsim.log.codec import codec
 from olsim.log.own_events import own_events
 from olsim.log.schema import NUMBERED, table_of
-from olsim.log.sql import Connection, records
+from olsim.log.sql import Connection, records, value
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.sim.run.chunk import Steps, Turns
+from olsim.sim.run.chunk import Integers, Steps, Turns
 
 _BIGINT_LIMIT = 1 << 63
 _NONE = np.zeros(0, np.int64)
@@ -57,7 +57,25 @@ def read_events(connection: Connection, outline: Trajectory) -> Trajectory:
     if not len(steps.step) or len(turns.time) < run["forms"]:
         raise OlsimError(f"the log lacks steps of run {run['run_id']}; it has been altered")
     reactions = _reactions(connection, steps, outline.con)
-    return replace(outline, turns=turns, steps=steps, reactions=reactions)
+    sql = "SELECT speaker FROM log_said_by WHERE run_id = ? ORDER BY step"
+    (said_by,) = _arrays(connection, sql, run["run_id"])
+    trajectory = replace(outline, turns=turns, steps=steps, reactions=reactions)
+    return with_speakers(connection, trajectory, said_by)
+
+
+def with_speakers(connection: Connection, trajectory: Trajectory, said_by: Integers) -> Trajectory:
+    """Given who said each form, or nothing if the turns of the run's condition tell that."""
+    run = trajectory.run
+    turns = trajectory.turns
+    if run["generation"] in (None, 1):
+        own = turns._replace(speaker=said_by.astype(np.int64)) if len(said_by) else turns
+        return replace(trajectory, turns=own)
+    if not len(said_by):
+        sql = "SELECT chains FROM log_conditions WHERE condition_id = ?"
+        said_by = np.full(len(turns.step), value(connection, sql, run["condition_id"]))
+    lags, speakers = np.unique(said_by, return_inverse=True)
+    names = [f"run {run['run_id'] - lag}" for lag in lags.tolist()]
+    return replace(trajectory, speakers=names, turns=turns._replace(speaker=speakers))
 
 
 def missing_runs(connection: Connection, experiment_id: int) -> Iterator[tuple[int, int, int]]:

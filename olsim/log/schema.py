@@ -16,6 +16,7 @@ from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.hierarchy import Hierarchy
 from olsim.sim.explore.exploration import Edge, ExploredState
+from olsim.sim.run.chunk import Saying
 from olsim.sim.run.score import Score
 
 FORMAT_VERSION = 2
@@ -110,6 +111,8 @@ TABLES: dict[str, dict[str, str]] = {
         "speakers": "VARCHAR[]",
         "data_consistent": "BOOLEAN",
         "conflict": "VARCHAR[]",
+        "generation": "INTEGER",
+        "chains": "BIGINT",
     },
     "log_data": {
         "condition_id": "INTEGER",
@@ -142,6 +145,22 @@ TABLES: dict[str, dict[str, str]] = {
         "speaker": "INTEGER",
     },
     "log_steps": {"run_id": "BIGINT", "step": "INTEGER", "datum": "INTEGER", "reaction": "BIGINT"},
+    "log_said_by": {"run_id": "BIGINT", "step": "INTEGER", "speaker": "BIGINT"},
+    "log_teachers": {"run_id": "BIGINT", "lag": "BIGINT"},
+    "log_sayings": {"condition_id": "INTEGER", **_TYPES.columns(Saying)},
+    "log_passages": {
+        "condition_id": "INTEGER",
+        "source": "VARCHAR",
+        "target": "VARCHAR",
+        "probability": "DOUBLE",
+    },
+    "log_expectations": {
+        "condition_id": "INTEGER",
+        "generation": "INTEGER",
+        "speaks": "VARCHAR",
+        "original": "BOOLEAN",
+        "probability": "DOUBLE",
+    },
     "log_explorations": {
         "exploration_id": "INTEGER",
         "scenario": "VARCHAR",

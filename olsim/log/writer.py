@@ -20,6 +20,7 @@ from olsim.log.packing import Parcel, Rows
 from olsim.log.schema import RUN_SHIFT, TABLES
 from olsim.log.sql import Connection, insert_rows, records, transaction, value
 from olsim.ot.errors import OlsimError
+from olsim.sim.run.chunk import NOTHING
 
 Row = Mapping[str, Any]
 
@@ -52,6 +53,8 @@ class Writer:
         self.conditions: list[dict[str, Any]] = []
         self._experiment = experiment
         self._sitting = sitting
+        self._data: dict[int, dict[str, int]] = {}
+        """For the conditions whose data grow, the number of each form."""
         self._waiting: list[Parcel] = []
         self._contexts: list[dict[str, Any]] = []
         """For diagnostics: where each of those came from."""
@@ -92,6 +95,7 @@ class Writer:
                     self._require_ours(log)
                 else:
                     self._sit_down(log)
+                self._admit_data(log, parcels)
                 insert_packed(log, [rows for parcel in parcels for rows in self._numbered(parcel)])
             for parcel, context in zip(parcels, contexts, strict=True):
                 condition = {"condition": self.conditions[parcel.condition]["condition_id"]}
@@ -128,6 +132,24 @@ class Writer:
                 f"or the log {self.path} has been replaced"
             )
 
+    def _admit_data(self, log: Connection, parcels: Sequence[Parcel]) -> None:
+        """Give a number to each form that a condition's runs hear for the first time."""
+        wanted = [(self.conditions[p.condition]["condition_id"], p) for p in parcels if p.data]
+        if unread := [number for number, _ in wanted if number not in self._data]:
+            sql = """SELECT condition_id, list(form ORDER BY datum) FROM log_data
+                WHERE condition_id IN (SELECT unnest(?)) GROUP BY ALL"""
+            for number, forms in log.execute(sql, [unread]).fetchall():
+                self._data[number] = {form: datum for datum, form in enumerate(forms)}
+        new = []
+        for number, parcel in wanted:
+            known = self._data[number]
+            for row in parcel.data.values():
+                if row["form"] not in known:
+                    new.append({"condition_id": number, "datum": len(known), **row})
+                    known[row["form"]] = len(known)
+        if new:
+            insert_rows(log, "log_data", TABLES["log_data"], new)
+
     def _numbered(self, parcel: Parcel) -> Iterator[Rows]:
         """A parcel's rows, with its own numbers turned into the log's."""
         condition = self.conditions[parcel.condition]
@@ -141,6 +163,12 @@ class Writer:
             arrays = dict(rows.arrays)
             for name in offsets.keys() & arrays.keys():
                 arrays[name] = np.add(arrays[name], offsets[name], dtype=np.int64)
+            if rows.table == "log_steps" and parcel.data:
+                known = self._data[condition["condition_id"]]
+                # The last place serves NOTHING, which is -1.
+                numbers = np.append(np.arange(max(parcel.data) + 1), NOTHING).astype(np.int32)
+                numbers[list(parcel.data)] = [known[row["form"]] for row in parcel.data.values()]
+                arrays["datum"] = numbers.take(arrays["datum"])
             if rows.table == "log_turns":  # runs share these, so add only those that are new
                 new = arrays["step"] > condition["turns"]
                 condition["turns"] = max(condition["turns"], int(arrays["step"].max()))

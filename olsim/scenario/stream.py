@@ -90,7 +90,8 @@ def _spelled_out(
         raise TooLargeError(f"it has over {MAX_TOKENS:,} tokens, which is the limit")
     starts = (lengths.cumsum(dtype=np.int32) - lengths)[tokens]
     places = (starts - (repeats.cumsum(dtype=np.int32) - repeats)).repeat(repeats)
-    return np.take(data, places + np.arange(total, dtype=np.int32))
+    spelled: NDArray[np.int32] = data[places + np.arange(total, dtype=np.int32)]
+    return spelled
 
 
 class _Meanings:

@@ -5,7 +5,8 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import near, note_some, show, show_json, spell_for, table, working
+from olsim.cli.output import near, note_some, show, show_json, spell_for, table
+from olsim.cli.progress import working
 
 if TYPE_CHECKING:
     from olsim.api.explore import Explored

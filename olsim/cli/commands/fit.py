@@ -37,7 +37,8 @@ def command(
     """Fit weights to all the data at once: a MaxEnt grammar, or a Harmonic Grammar."""
     from olsim.api.fit import fit
     from olsim.cli.fitting import per_constraint, screen
-    from olsim.cli.output import note, show, show_json, spell_for, working
+    from olsim.cli.output import note, show, show_json, spell_for
+    from olsim.cli.progress import working
     from olsim.scenario import Scenario
 
     keys = {

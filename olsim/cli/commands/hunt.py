@@ -4,7 +4,8 @@ from typing import Annotated
 from typer import Option
 
 from olsim.cli import options
-from olsim.cli.output import near, show, show_json, table, working
+from olsim.cli.output import near, show, show_json, table
+from olsim.cli.progress import working
 
 
 def command(

@@ -5,7 +5,8 @@ from typer import Argument, Option
 
 from olsim.cli import grammar_options, options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import note_some, show, show_json, spell_for, working
+from olsim.cli.output import note_some, show, show_json, spell_for
+from olsim.cli.progress import working
 
 
 def command(

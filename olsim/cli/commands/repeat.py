@@ -3,7 +3,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from olsim.cli import options
-from olsim.cli.output import show, show_json, working
+from olsim.cli.output import show, show_json
+from olsim.cli.progress import working
 
 
 def command(

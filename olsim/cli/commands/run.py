@@ -4,7 +4,8 @@ from typer import Option
 
 from olsim.cli import options
 from olsim.cli.keys import scenario_keys
-from olsim.cli.output import note, note_some, show, show_json, spell_for, working
+from olsim.cli.output import note, note_some, show, show_json, spell_for
+from olsim.cli.progress import working
 
 
 def command(
@@ -14,6 +15,8 @@ def command(
     target: options.Target = None,
     language: options.Language = None,
     order: options.Order = None,
+    stream: options.Stream = None,
+    window: options.Window = None,
     index: Annotated[int, Option(help="Which of the seed's runs, as a sweep numbers them.")] = 0,
     faithfulness: options.Faithfulness = None,
     test: options.Test = None,
@@ -38,6 +41,8 @@ def command(
         target=target,
         language=language,
         order=order,
+        stream=stream,
+        window=window,
         faithfulness=faithfulness,
         test=test,
         sheet=sheet,

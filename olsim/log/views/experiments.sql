@@ -38,7 +38,8 @@ SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c
        c.experiment_id, c.condition_id, c.varied_values,
        c.strategy, c.evaluation_noise, g."values", g.log_likelihood, g.distance, c.tolerance,
        nullif(r.settled_at, -1) AS settled_at, map_from_entries(g.underlying) AS underlying,
-       g.test_accuracy, g.tested
+       g.test_accuracy, g.tested,
+       c.generation, (r.run_id - c.first_run_id) % c.chains AS chain, g.speaks
 FROM log_runs AS r
 JOIN log_conditions AS c USING (condition_id)
 JOIN log_experiments AS e USING (experiment_id)
@@ -50,12 +51,17 @@ CREATE VIEW example_runs AS
 SELECT min(run_id) AS run_id FROM log_runs GROUP BY condition_id, outcome;
 
 CREATE VIEW presentations AS
-SELECT s.run_id, s.step, t.time, c.speakers[t.speaker + 1] AS speaker,
-       d.form, d.input, d.output, d.noise, e.reaction IS NOT NULL AS error
+SELECT s.run_id, s.step, t.time,
+       CASE WHEN c.generation > 1 THEN 'run ' || (s.run_id - coalesce(b.speaker, c.chains))
+            ELSE c.speakers[coalesce(b.speaker, t.speaker) + 1] END AS speaker,
+       d.form, d.input, d.output, CASE WHEN coalesce(c.generation, 1) = 1 THEN d.noise END AS noise,
+       e.reaction IS NOT NULL AS error,
+       CASE WHEN c.generation > 1 THEN s.run_id - coalesce(b.speaker, c.chains) END AS teacher
 FROM log_run_steps AS s
 JOIN log_conditions AS c USING (condition_id)
 JOIN log_turns AS t ON t.condition_id = s.condition_id AND t.step = s.step
 JOIN log_data AS d ON d.condition_id = s.condition_id AND d.datum = s.datum
+LEFT JOIN log_said_by AS b ON b.run_id = s.run_id AND b.step = s.step
 LEFT JOIN (SELECT DISTINCT reaction FROM event_erred) AS e ON e.reaction = s.reaction;
 
 CREATE VIEW probes AS

@@ -66,14 +66,14 @@ def _locate(datum: Datum, contests: dict[str, Tableau]) -> tuple[Tableau, list[i
     if not ercs:
         return datum.mappings[0].tableau, [mapping.winner for mapping in datum.mappings]
     if len(ercs) > 1:
-        return _contest(ercs), list(range(1, len(ercs) + 1))
+        return contest_of(ercs), list(range(1, len(ercs) + 1))
     # An ERC and its reverse are two outputs of one input.
     (erc,) = ercs
-    contest = contests.setdefault(erc.input, _contest([erc.reverse() if erc.reversed else erc]))
+    contest = contests.setdefault(erc.input, contest_of([erc.reverse() if erc.reversed else erc]))
     return contest, [0 if erc.reversed else 1]
 
 
-def _contest(ercs: Sequence[BareErc]) -> Tableau:
+def contest_of(ercs: Sequence[BareErc]) -> Tableau:
     """A loser, and then for each ERC a candidate that beats it just when that ERC holds."""
     width = ercs[0].width
     ws = unpack([bare.erc.w for bare in ercs], width)

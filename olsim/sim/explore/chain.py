@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,12 @@ class Chain:
         condition: Condition,
         automaton: Automaton | None = None,
         most_states: int | None = None,
+        horizon: float = inf,
     ) -> None:
-        """An automaton that is given must number the data as the condition's community does."""
+        """An automaton that is given must number the data as the condition's community does.
+
+        Nothing is followed past `horizon` forms.
+        """
         if condition.learner.gradual:
             raise OlsimError(
                 "a gradual learner's ranking values and noise are continuous, so its states "
@@ -83,7 +88,8 @@ class Chain:
         for branch in self.branches(BLANK, self.automaton.START):
             self.starts[self._number((branch.state, 0, False), None)] += branch.probability
         for number, node in enumerate(self.nodes):  # which grows as it is walked
-            self._expand(number, node)
+            if self.depths[number] < horizon:
+                self._expand(number, node)
 
     @cached_property
     def moves(self) -> csr_array:

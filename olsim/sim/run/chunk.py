@@ -1,13 +1,14 @@
 """What the simulator hands over: the steps and results of some runs, in columns."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from olsim.learners.events import Event
+from olsim.ot.data import Datum
 from olsim.sim.run.score import Score
 
 Ints = NDArray[np.int64]
@@ -58,6 +59,31 @@ class Summaries(NamedTuple):
     score: Ints
 
 
+class Teachers(NamedTuple):
+    """A row for each adult that a run listened to."""
+
+    run: Ints
+    lag: Ints
+    """By how much the adult's run number is lower."""
+
+
+class Saying(NamedTuple):
+    """What a language makes of an input."""
+
+    language: str
+    original: bool
+    """Whether it is the scenario's language."""
+    input: str
+    output: str
+    form: str
+    """The label of what a listener gets."""
+
+
+_NONE = np.zeros(0, np.int64)
+NO_PROBES = Probes(_NONE, _NONE, np.zeros(0), _NONE)
+NO_TURNS = Turns(_NONE, np.zeros(0), _NONE)
+
+
 @dataclass(frozen=True)
 class Chunk:
     """A stretch of steps of some consecutive runs. `run` counts from the first of them.
@@ -74,7 +100,14 @@ class Chunk:
     """None if only summaries were asked for."""
     reactions: Mapping[int, tuple[Event, ...]]
     said_by: Integers | None = None
-    """For each row of `steps`, its speaker or NOTHING, where runs differ from `turns` in that."""
+    """For each row of `steps`, its speaker or NOTHING, where runs differ from `turns` in that.
+
+    An adult is given by its lag, as in `Teachers`.
+    """
+    data: Mapping[int, Datum] = field(default_factory=dict)
+    """Those of the data in `steps` that the condition's community lacks."""
+    teachers: Teachers | None = None
+    sayings: Sequence[Saying] = ()
 
 
 @dataclass(frozen=True)
@@ -82,3 +115,13 @@ class LastChunk(Chunk):
     """The chunk with which the runs are whole."""
 
     summaries: Summaries
+
+
+class Part(NamedTuple):
+    """A chunk, and where its runs belong among those of a batch."""
+
+    later: int
+    """How many conditions after the batch's own is theirs."""
+    start: int
+    """Which of that condition's runs is the chunk's first."""
+    chunk: Chunk

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from olsim.learners.state import State
 from olsim.scenario.condition import Condition
 from olsim.sim.run import cycles
 from olsim.sim.run.automaton import BLANK, Automaton
@@ -39,8 +40,6 @@ class Cohort:
     ) -> None:
         self.live = np.arange(len(runs))
         """The positions, among `runs`, of those that have not ended."""
-        self.final = np.full(len(runs), BLANK, np.int32)
-        """The state of each that has, as the automaton of that time numbers it."""
         self._condition = condition
         self._schedule = schedule
         self._rules = Rules(condition, automaton)
@@ -48,9 +47,10 @@ class Cohort:
         self._recorder = Recorder(
             self._rules, scorer, schedule, self._dice, len(runs), steps=steps, probe=probe
         )
+        blank = np.full(len(runs), BLANK, np.int32)
         start = np.full((1, len(runs)), automaton.START)
         states, reactions = automaton.walk(
-            self.final, start, self._dice, self.live, 0, wanted=np.zeros(1, np.int64)
+            blank, start, self._dice, self.live, 0, wanted=np.zeros(1, np.int64)
         )
         self._history = History(0, np.full(start.shape, NOTHING, np.int32), states, reactions)
 
@@ -58,6 +58,11 @@ class Cohort:
     def step(self) -> int:
         """How many forms each live run has heard."""
         return self._history.last
+
+    @property
+    def states(self) -> list[State]:
+        """For each score of the last chunk, a state that has it."""
+        return self._recorder.states
 
     @property
     def full(self) -> bool:
@@ -90,7 +95,7 @@ class Cohort:
             if ended.any():
                 runs = self.live[ended]
                 theirs = Verdicts(*(column[ended] for column in verdicts))
-                self.final[runs] = self._recorder.finish(runs, history.of(ended), theirs)
+                self._recorder.finish(runs, history.of(ended), theirs)
                 self.live = self.live[~ended]
                 history = history.of(~ended)
         self._history = history

@@ -29,6 +29,10 @@ class Stream(IntEnum):
     ORDER = 2
     NOISE = 3
     SLIP = 4
+    TEACHER = 5
+    """Whom a child listens to."""
+    TURN = 6
+    """Which of those speaks."""
     SAMPLE = 16
     """A learner's draws other than its picks and its first noise in a step."""
 

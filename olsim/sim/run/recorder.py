@@ -5,10 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from olsim import activity
 from olsim.learners.base import Learner
+from olsim.learners.state import State
 from olsim.sim.run import probing
 from olsim.sim.run.automaton import SILENCE, Ids
-from olsim.sim.run.chunk import NOTHING, Chunk, Ints, LastChunk, Probes, Steps, Summaries, Turns
+from olsim.sim.run.chunk import (
+    NO_PROBES,
+    NO_TURNS,
+    NOTHING,
+    Chunk,
+    Ints,
+    LastChunk,
+    Probes,
+    Steps,
+    Summaries,
+    Turns,
+)
 from olsim.sim.run.draws import Dice
 from olsim.sim.run.history import History
 from olsim.sim.run.judge import Verdicts
@@ -18,7 +31,6 @@ from olsim.sim.run.score import Score, Scorer
 from olsim.sim.run.settling import NOT_SETTLED, Settling
 
 _NONE = np.zeros(0, np.int64)
-_NO_PROBES = Probes(_NONE, _NONE, np.zeros(0), _NONE)
 
 
 class Recorder:
@@ -53,6 +65,8 @@ class Recorder:
         self._steps: list[Steps] = []
         self._probes: list[Probes] = []
         self._scores: dict[Score, int] = {}
+        self.states: list[State] = []
+        """For each score, a state that has it."""
 
     def wanted(self, first: int, last: int) -> Ints:
         """The steps, from one to another, whose states it will look at."""
@@ -61,8 +75,8 @@ class Recorder:
             return probed
         return np.union1d(probed, self._settling.milestones(first, last))
 
-    def finish(self, runs: Ints, history: History, verdicts: Verdicts) -> Ids:
-        """Record runs that have ended, let each learner conclude, and give their final states."""
+    def finish(self, runs: Ints, history: History, verdicts: Verdicts) -> None:
+        """Record runs that have ended, and let each learner conclude."""
         automaton = self.rules.automaton
         summaries = self._summaries
         end = verdicts.end
@@ -74,6 +88,7 @@ class Recorder:
 
         final: Ids = history.states[end - history.first, np.arange(len(runs))]
         if self._concludes:
+            activity.report("is working on all that it has heard")
             ends = zip(runs.tolist(), final.tolist(), end.tolist(), strict=True)
             final = np.array([self._conclude(*run) for run in ends], np.int32)
         halted = np.array(automaton.halted, np.bool_)[final]
@@ -91,7 +106,6 @@ class Recorder:
             before = max(history.first - 1, 0)
             times = np.append(0.0, self._schedule.times(before, history.last))
             self._probes.append(Probes(runs, last, times[end - before], summaries.score[runs]))
-        return final
 
     def cut(self, runs: Ints, history: History) -> Chunk:
         """All that no chunk has had, with the steps so far of the runs that go on."""
@@ -108,15 +122,16 @@ class Recorder:
         scores = self._summaries.score
         kept, scores[self._finished] = np.unique(scores[self._finished], return_inverse=True)
         self._scores = {chunk.scores[old]: new for new, old in enumerate(kept.tolist())}
+        self.states = [self.states[old] for old in kept.tolist()]
         return chunk
 
     def last_chunk(self) -> LastChunk:
         return LastChunk(self._summaries, *self._columns(int(self._summaries.forms.max())))
 
     def _columns(self, last_step: int) -> tuple[list[Score], Probes, Turns, Steps | None, Any]:
-        probes = Probes(*map(np.concatenate, zip(_NO_PROBES, *self._probes, strict=True)))
+        probes = Probes(*map(np.concatenate, zip(NO_PROBES, *self._probes, strict=True)))
         if not self._keeps_steps:
-            return list(self._scores), probes, Turns(_NONE, np.zeros(0), _NONE), None, {}
+            return list(self._scores), probes, NO_TURNS, None, {}
         before = max(self.first_step - 1, 0)
         speakers, _ = self._schedule.turns(before, last_step)
         times = self._schedule.times(before, last_step)
@@ -186,4 +201,6 @@ class Recorder:
         numbers = np.zeros(len(known), np.int64)
         for state in np.flatnonzero(np.bincount(states)).tolist():
             numbers[state] = self._scores.setdefault(self.scorer(known[state]), len(self._scores))
+            if numbers[state] == len(self.states):
+                self.states.append(known[state])
         return numbers[states]

@@ -52,6 +52,8 @@ class Score(NamedTuple):
     """Like `accuracy`, on the test items that have an answer or a star. None if there are none."""
     tested: tuple[Tested, ...] | None = None
     """The first few test items, any that are wrong before the others."""
+    speaks: str | None = None
+    """For an agent of evolve, the name of its language."""
 
 
 class Scorer:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from olsim import activity
 from olsim.scenario.condition import Condition, Voice
 from olsim.sim.run.chunk import Chunk, Ints, LastChunk
 from olsim.sim.run.cohort import Cohort
@@ -72,6 +73,7 @@ class Simulator:
     def hear(self, cohort: Cohort, data: Ints) -> None:
         with self.gearbox.timing(data.size):
             cohort.hear(data)
+        activity.report(f"has heard {cohort.step:,} of at most {self.condition.budget:,} forms")
 
     def cut(self, cohort: Cohort, *, steps: bool) -> Chunk:
         """Take a chunk from a cohort, which goes on with this simulator's latest automaton."""

@@ -9,6 +9,7 @@ from olsim.sim.sweep.plan import Plan
 _SECONDS = 1.0
 """What a batch aims to take: long enough to be worth sending, and little to lose to a kill."""
 _MOST_STEPS = 2_000_000
+_MOST_STRETCH = 4
 _MOST_RUNS = 50_000
 _GROWTH = 16
 """How many times larger than the last a batch may be."""
@@ -44,6 +45,12 @@ class Batcher:
         self.taken = 0
         """How many batches have been handed out."""
         self._plan = plan
+        # Chains hear in step only within a generation, so a batch needs longer to have as many.
+        society = plan.society
+        stretch = min(society.generations, _MOST_STRETCH) if society else 1
+        self._seconds = _SECONDS * stretch
+        self._most_steps = _MOST_STEPS * stretch
+        self._runs_in_each = society.agents if society else 1
         self._condition_sizes: dict[int, int] = {}
         self._learner_sizes: dict[str, int] = {}
 
@@ -67,7 +74,10 @@ class Batcher:
 
     def learn(self, costs: Iterable[Cost]) -> None:
         for piece, seconds, steps in costs:
-            scale = min(_SECONDS / max(seconds, _ROUNDING), _MOST_STEPS / max(steps, 1))
+            condition = self._plan.conditions[piece.condition]
+            if stream := condition.community.stream:  # it is shuffled however soon the runs end
+                steps = max(steps, piece.size * len(stream.data))
+            scale = min(self._seconds / max(seconds, _ROUNDING), self._most_steps / max(steps, 1))
             affordable = max(1, int(piece.size * scale))
             self._condition_sizes[piece.condition] = min(
                 affordable, piece.size * _GROWTH, _MOST_RUNS
@@ -80,4 +90,20 @@ class Batcher:
         if condition in self._condition_sizes:
             return self._condition_sizes[condition]
         guess = self._learner_sizes.get(self._plan.planned[condition].learner, _FIRST_RUNS)
-        return max(1, min(guess, _MOST_STEPS // self._plan.conditions[condition].budget))
+        steps = self._plan.conditions[condition].budget * self._runs_in_each
+        return max(1, min(guess, self._most_steps // steps))
+
+
+def pieces_of(plan: Plan, missing: Iterable[tuple[int, int, int]]) -> list[Piece]:
+    """The work that is left, given the stretches of runs that are.
+
+    A chain is done all at once, so the first agent's run stands for it.
+    """
+    society = plan.society
+    if society is None:
+        return [Piece(*stretch) for stretch in missing]
+    return [
+        Piece(condition, start, min(size, society.chains - start))
+        for condition, start, size in missing
+        if condition % society.generations == 0 and start < society.chains
+    ]

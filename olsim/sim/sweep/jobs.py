@@ -6,10 +6,14 @@ from functools import lru_cache
 from time import perf_counter
 from typing import Generic, Self, TypeVar
 
-from olsim import diagnostics
+from olsim import activity, diagnostics
 from olsim.ot.con import Con
 from olsim.scenario import Scenario
-from olsim.sim.run.chunk import Chunk
+from olsim.scenario.condition import Condition
+from olsim.scenario.society import Society
+from olsim.sim.evolve import lineage
+from olsim.sim.evolve.school import School
+from olsim.sim.run.chunk import Chunk, Part
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.simulator import Simulator
 from olsim.sim.sweep.batches import Cost, Piece
@@ -28,15 +32,27 @@ class Bench:
     def __init__(self, scenario: Scenario, classes: Classes) -> None:
         self.scenario = scenario
         self.classes = classes
+        self.con = scenario.universe.con
+        """That of the latest condition, whose faithfulness constraints may be its own."""
         self._simulators: dict[int, Simulator] = {}
+        self._schools: dict[int, School] = {}
         self._schedules = lru_cache(maxsize=1)(Schedule)
 
     def simulator(self, number: int, planned: PlannedCondition, planned_runs: int) -> Simulator:
         if number not in self._simulators:
-            scenario = self.scenario.vary(planned.parameters)
-            condition = scenario.condition(planned.learner, self.classes[planned.learner])
+            _, condition = self._load(planned)
             self._simulators = {number: Simulator(condition, self._schedules, planned_runs)}
         return self._simulators[number]
+
+    def school(self, number: int, planned: PlannedCondition, planned_runs: int) -> School:
+        if number not in self._schools:
+            self._schools = {number: School(*self._load(planned), planned_runs)}
+        return self._schools[number]
+
+    def _load(self, planned: PlannedCondition) -> tuple[Scenario, Condition]:
+        scenario = self.scenario.vary(planned.parameters)
+        self.con = scenario.universe.con
+        return scenario, scenario.condition(planned.learner, self.classes[planned.learner])
 
 
 @dataclass(frozen=True)
@@ -49,6 +65,7 @@ class Job(Generic[T]):
     """Each learner's runs in the whole plan, which tell whether to compile it."""
     steps: bool
     probe: bool
+    society: Society | None
     pack: Pack[T]
     first_condition_id: int
     """What diagnostics call the plan's first condition."""
@@ -65,6 +82,7 @@ class Job(Generic[T]):
             planned_runs=plan.runs_by_learner,
             steps=not plan.summary_only,
             probe=plan.kind == "run",
+            society=plan.society,
             pack=pack,
             first_condition_id=first_condition_id,
         )
@@ -79,22 +97,29 @@ class Job(Generic[T]):
         seconds = 0.0
         steps = 0
         began = perf_counter()
-        simulator = bench.simulator(piece.condition, planned, self.planned_runs[planned.learner])
-        first = planned.first + piece.start
-        indices = range(first, first + piece.size)
-        for chunk in simulator.chunks(indices, steps=self.steps, probe=self.probe):
-            if isinstance(chunk.reactions, dict):
-                kinds = {type(event) for events in chunk.reactions.values() for event in events}
-                simulator.condition.learner.require_declared(kinds)
-            packed = self.pack(piece.condition, piece.start, chunk, simulator.condition.learner.con)
-            if chunk.summaries is not None:
-                steps = int(chunk.summaries.steps.sum())
+        for parts in self._parts(piece, planned, bench):
+            packed = []
+            for later, start, chunk in parts:
+                packed.append(self.pack(piece.condition + later, start, chunk, bench.con))
+                if chunk.summaries is not None:
+                    steps += int(chunk.summaries.steps.sum())
             seconds += perf_counter() - began
-            yield [packed]
+            yield packed
             began = perf_counter()
-        if stream := simulator.condition.community.stream:  # it is shuffled however soon they end
-            steps = max(steps, piece.size * len(stream.data))
         self.costs.append(Cost(piece, seconds, steps))
         diagnostics.trace(
             "runs simulated", learner=planned.learner, runs=piece.size, seconds=round(seconds, 3)
         )
+
+    def _parts(self, piece: Piece, planned: PlannedCondition, bench: Bench) -> Iterator[list[Part]]:
+        """Under evolve a piece is some chains, and is named by their first generation."""
+        runs = self.planned_runs[planned.learner]
+        indices = range(planned.first + piece.start, planned.first + piece.start + piece.size)
+        activity.report("starts", learner=planned.learner)
+        if self.society:
+            school = bench.school(piece.condition, planned, runs)
+            yield from lineage.parts(school, self.society, indices, steps=self.steps)
+            return
+        simulator = bench.simulator(piece.condition, planned, runs)
+        for chunk in simulator.chunks(indices, steps=self.steps, probe=self.probe):
+            yield [Part(0, piece.start, chunk)]

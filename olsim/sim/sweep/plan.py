@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import product
+from math import prod
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -15,6 +16,7 @@ from olsim.ot.errors import OlsimError, TooLargeError
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Condition
 from olsim.scenario.effects import NOT_VARIED, check_effects, check_keys
+from olsim.scenario.society import Society
 
 MAX_RUNS = 100_000_000
 MAX_CONDITIONS = 100_000
@@ -33,7 +35,7 @@ class PlannedCondition(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    kind: Literal["run", "sweep"]
+    kind: Literal["run", "sweep", "evolve"]
     scenario: Scenario
     classes: Mapping[str, type[Learner]]
     planned: tuple[PlannedCondition, ...]
@@ -42,6 +44,11 @@ class Plan:
     @cached_property
     def runs(self) -> int:
         return sum(each.size for each in self.planned)
+
+    @cached_property
+    def society(self) -> Society | None:
+        """Under evolve, whose conditions are the generations of one lineage after another."""
+        return Society.of(self.scenario.top) if self.kind == "evolve" else None
 
     @cached_property
     def runs_by_learner(self) -> dict[str, int]:
@@ -109,9 +116,8 @@ def plan_run(scenario: Scenario, learners: Sequence[LearnerSpec], index: int = 0
     """One run of each learner, all hearing the same data."""
     if not 0 <= index < 1 << 62:
         raise OlsimError("a run's index counts from 0")
-    if "sweep" in scenario.top.overridden:
-        raise OlsimError("the setting 'sweep' would have no effect here; use olsim sweep")
-    classes = _classes(scenario, learners)
+    _refuse_tables(scenario, "sweep", "evolve")
+    classes = classes_of(scenario, learners)
     order = {"order": scenario.order(any(learner.gradual for learner in classes.values()))}
     planned = tuple(PlannedCondition(name, order, index, 1) for name in classes)
     return checked(Plan("run", scenario, classes, planned))
@@ -126,33 +132,19 @@ def plan_sweep(
     summary_only: bool,
 ) -> Plan:
     """Every learner, with every combination of the varied keys, in the same orders."""
-    classes = _classes(scenario, learners)
+    classes = classes_of(scenario, learners)
+    _refuse_tables(scenario, "evolve")
     section = scenario.top.section("sweep")
-    axes = {key: section.get(key, list[Any]) for key in section.table if key != "orders"}
-    axes = {key: values for key, values in axes.items() if key not in scenario.top.overridden}
-    axes |= {key: list(values) for key, values in vary.items()}
-    if axes.get("language") == ["all"]:
-        axes["language"] = scenario.languages.names()
-    if both := sorted(vary.keys() & scenario.top.overridden):
-        raise OlsimError(f"'{both[0]}' is both set and varied; give one or the other")
+    own = {key: section.get(key, list[Any]) for key in section.table if key != "orders"}
+    settings = combinations(scenario, own, vary, times=len(classes))
     if orders is None:
-        orders = section.get("orders", int | str, 1 if "language" in axes else 1000)
+        orders = section.get("orders", int | str, 1 if "language" in settings[0] else 1000)
     if orders != "all" and not (str(orders).isdecimal() and int(orders) > 0):
         raise OlsimError(f"orders must be a number above 0, or 'all', not '{orders}'")
-    size = len(classes)
-    for key, values in axes.items():
-        if reason := NOT_VARIED.get(key.split(".")[0]):
-            raise OlsimError(f"'{key}' cannot be varied: {reason}")
-        if not values:
-            raise OlsimError(f"give one or more values of '{key}' to vary")
-        size *= len(values)
-        if size > MAX_CONDITIONS:
-            raise TooLargeError(f"a sweep may have at most {MAX_CONDITIONS:,} conditions")
 
     gradual = any(learner.gradual for learner in classes.values())
     planned = []
-    for (name, learner), values in product(classes.items(), product(*axes.values())):
-        parameters = dict(zip(axes, values, strict=True))
+    for (name, learner), parameters in product(classes.items(), settings):
         varied = scenario.vary(parameters)
         if orders == "all":
             order = "permuted"
@@ -162,9 +154,50 @@ def plan_sweep(
             count = int(orders)
             if order == "permuted":
                 raise OlsimError("the first permutations are no fair sample; use --orders all")
-            order = "shuffled" if order == "listed" and "order" not in axes else order
+            order = "shuffled" if order == "listed" and "order" not in parameters else order
         planned.append(PlannedCondition(name, parameters | {"order": order}, 0, count))
     return checked(Plan("sweep", scenario, classes, tuple(planned), summary_only))
+
+
+def axes_of(
+    vary: Mapping[str, Sequence[Any]] | None, languages: str | Sequence[str | int] | None
+) -> dict[str, Sequence[Any]]:
+    """The keys to vary, from the two arguments that give them."""
+    axes = dict(vary or {})
+    if languages is not None:
+        axes["language"] = [languages] if isinstance(languages, str) else languages
+    return axes
+
+
+def combinations(
+    scenario: Scenario,
+    own: Mapping[str, Sequence[Any]],
+    vary: Mapping[str, Sequence[Any]],
+    *,
+    times: int,
+) -> list[dict[str, Any]]:
+    """Of the values that the scenario or the user varies. Each makes `times` conditions."""
+    overridden = scenario.top.overridden
+    axes = {key: list(values) for key, values in own.items() if key not in overridden}
+    axes |= {key: list(values) for key, values in vary.items()}
+    if axes.get("language") == ["all"]:
+        axes["language"] = scenario.languages.names()
+    if both := sorted(vary.keys() & overridden):
+        raise OlsimError(f"'{both[0]}' is both set and varied; give one or the other")
+    for key, values in axes.items():
+        if reason := NOT_VARIED.get(key.split(".")[0]):
+            raise OlsimError(f"'{key}' cannot be varied: {reason}")
+        if not values:
+            raise OlsimError(f"give one or more values of '{key}' to vary")
+    if times * prod(map(len, axes.values())) > MAX_CONDITIONS:
+        raise TooLargeError(f"an experiment may have at most {MAX_CONDITIONS:,} conditions")
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _refuse_tables(scenario: Scenario, *commands: str) -> None:
+    """Each of these commands has a table of the scenario to itself."""
+    for command in scenario.top.overridden.intersection(commands):
+        raise OlsimError(f"the setting '{command}' would have no effect here; use olsim {command}")
 
 
 def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
@@ -182,6 +215,8 @@ def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
 
 def checked(plan: Plan) -> Plan:
     """Raise every complaint now, before a log is touched."""
+    if plan.runs > MAX_RUNS and plan.society:
+        raise TooLargeError(f"that is over {MAX_RUNS:,} agents, the limit; ask for fewer chains")
     if plan.runs > MAX_RUNS:
         raise TooLargeError(
             f"that is over {MAX_RUNS:,} runs, the limit of a sweep; sample the orders with "
@@ -200,7 +235,7 @@ def named_learner(spec: LearnerSpec) -> tuple[str, type[Learner]]:
     return f"{spec.__module__}:{spec.__qualname__}", spec
 
 
-def _classes(scenario: Scenario, learners: Sequence[LearnerSpec]) -> dict[str, type[Learner]]:
+def classes_of(scenario: Scenario, learners: Sequence[LearnerSpec]) -> dict[str, type[Learner]]:
     given = [learners] if isinstance(learners, str | type) else learners
     if given and "learners" in scenario.top.overridden:
         raise OlsimError("the learners are named twice; leave out the setting 'learners'")

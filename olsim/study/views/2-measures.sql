@@ -6,19 +6,22 @@ WITH logged AS (
     SELECT experiment_id, learner, varied, any_value(varied_values) AS varied_values,
            count(*) AS languages, CAST(sum(planned_runs) AS BIGINT) AS planned_runs,
            CAST(coalesce(sum(runs), 0) AS BIGINT) AS runs, min(condition_id) AS first_condition_id,
-           bool_and(coalesce(exhaustive AND choices = 0, false)) AS certain
+           bool_and(coalesce(exhaustive AND choices = 0, false)) AS certain,
+           bool_or(coalesce(planned_runs > chains, false)) AS populous
     FROM log_conditions LEFT JOIN logged USING (condition_id)
     GROUP BY experiment_id, learner, varied
 )
 SELECT experiment_id, e.scenario, learner, varied, varied_values, languages, planned_runs, runs,
        CASE WHEN sum(planned_runs - runs) OVER (PARTITION BY experiment_id) > 0 THEN 'unfinished'
             WHEN certain THEN 'exact' ELSE 'sampled' END AS status,
-       first_condition_id
+       first_condition_id, populous
 FROM pooled JOIN log_experiments AS e USING (experiment_id);
 
 -- `runs`, with the measures that follow from it. This is their one definition. NULL is not measured.
 CREATE VIEW measurements AS
-SELECT r.*, c.status, CASE WHEN c.languages > 1 THEN run_index END AS shared_order,
+SELECT r.*, c.status,
+       -- The agents of one chain are no more independent than runs that hear one order.
+       CASE WHEN c.languages > 1 OR c.populous THEN coalesce(chain, run_index) END AS shared_order,
        outcome = 'converged' AS converged,
        outcome = 'cycled' AS cycled,
        outcome = 'inconsistent' AS inconsistent,

@@ -1,0 +1,1 @@
+"""Generations: learners who grow up and speak to the next."""
