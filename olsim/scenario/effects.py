@@ -6,19 +6,21 @@ from olsim.learners.base import Learner
 from olsim.learners.registry import LEARNERS, find_learner
 from olsim.scenario import KEYS, Scenario
 from olsim.scenario.condition import Condition
+from olsim.scenario.data import NAMING_KEYS
 from olsim.scenario.section import Section
 from olsim.scenario.speakers import SPEAKER_KEYS
 
 NOT_VARIED = {
     "learners": "name each learner instead, as with --learner",
     **dict.fromkeys(
-        ("title", "about", "notes", "expect", "sweep", "evolve"), "it has no effect on a run"
+        ("title", "about", "notes", "expect", "sweep", "evolve", *NAMING_KEYS),
+        "it has no effect on a run",
     ),
 }
 """The keys that a sweep cannot vary, and why."""
 _LEARNING_KEYS = {
     *("learners", "order", "seed", "budget", "stop_early", "probe_every", "judge", "tolerance"),
-    *("noise", "opening", "onset", "sweep", "expect"),
+    *("noise", "opening", "onset", "sweep", "evolve", "expect", "window"),
 }
 
 

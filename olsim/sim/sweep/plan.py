@@ -154,7 +154,8 @@ def plan_sweep(
             count = int(orders)
             if order == "permuted":
                 raise OlsimError("the first permutations are no fair sample; use --orders all")
-            order = "shuffled" if order == "listed" and "order" not in parameters else order
+            if order == "listed" and "order" not in varied.top.overridden:
+                order = "shuffled"
         planned.append(PlannedCondition(name, parameters | {"order": order}, 0, count))
     return checked(Plan("sweep", scenario, classes, tuple(planned), summary_only))
 
@@ -205,6 +206,9 @@ def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
     community = scenario.community(lexical=learner.lexical)
     if community.stream:
         raise OlsimError("a stream's orders can only be sampled; give --orders N")
+    order = scenario.top.table.get("order")
+    if "order" in scenario.top.overridden and order in ("reshuffled", "sampled"):
+        raise OlsimError(f"--orders all repeats each fixed order, so it cannot also be {order}")
     if community.skewed and scenario.order(learner.gradual) == "sampled":
         raise OlsimError(
             "--orders all says each form once a pass, which would drop the data's frequencies; "
