@@ -32,7 +32,7 @@ def test_24_of_120_orders_cycle(cli):
 
 
 def test_a_run_of_a_sweep_is_the_run_that_the_simulator_gives(tmp_path):
-    keys = {"order": "reshuffled", "noise": 0.1, "seed": 5}
+    keys = {"order": "reshuffled", "noise": 0.1, "seed": 5, "budget": 6}
     full, summary, single = (tmp_path / f"{name}.duckdb" for name in ("full", "summary", "single"))
     olsim.sweep("losing-track", ["conservative"], orders=500, db=full, **keys)
     olsim.sweep("losing-track", ["conservative"], orders=500, summary_only=True, db=summary, **keys)
