@@ -31,7 +31,6 @@ class Learner(ABC):
 
     lexical: ClassVar[bool] = False
     """Whether it learns underlying forms, and so hears words."""
-    gradual: ClassVar[bool] = False
     continuous: ClassVar[bool] = False
     """Whether its states have real numbers in them, and so are neither cached nor explored."""
     hears_whole_budget: ClassVar[bool] = False

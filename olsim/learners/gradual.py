@@ -55,7 +55,6 @@ Plasticity = Amount | Annotated[tuple[Amount, ...], Meta(min_length=1)]
 class Gradual(RuleDriven):
     """A learner that nudges a value for each constraint. Its `rule` says which way, and how far."""
 
-    gradual = True
     continuous = True
     hears_whole_budget = True
     weighs_frequencies = True

@@ -1,6 +1,6 @@
 """A scenario: the constraints, the speakers and the learners of an experiment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -142,10 +142,11 @@ class Scenario:
             )
         return warnings
 
-    def order(self, gradual: bool) -> Order:
-        """By default as listed, unless frequencies matter: to a gradual learner, or by request."""
-        weighted = any("frequencies" in s for s in (self.top, *self.top.sections("speakers")))
-        default = "sampled" if gradual or weighted else "listed"
+    def order(self, learners: Iterable[type[Learner]] = ()) -> Order:
+        """By default as listed, unless frequencies matter: to some learner, or by request."""
+        weighed = any(learner.weighs_frequencies for learner in learners)
+        given = any("frequencies" in s for s in (self.top, *self.top.sections("speakers")))
+        default = "sampled" if weighed or given else "listed"
         if "stream" in self.top:
             default = "shuffled" if "window" in self.top else "listed"
         order: Order = self.top.get("order", Order, default)
@@ -178,9 +179,9 @@ class Scenario:
             made,
             community,
             budget=budget,
-            order=self.order(learner.gradual),
+            order=self.order([learner]),
             seed=top.get("seed", Natural, 0),
-            stop_early=stop_early and not community.stream and not learner.gradual,
+            stop_early=stop_early and not community.stream and not learner.hears_whole_budget,
             probe_every=self._probe_every(community),
             tolerance=self._tolerance(made),
         )

@@ -47,7 +47,7 @@ FROM log_run_steps AS s JOIN event_dropped AS e USING (reaction);
 
 CREATE VIEW choices AS
 SELECT s.run_id, s.step, e.seq, e.question, e.answer AS chosen, e.alternatives,
-       e.count AS alternatives_count
+       e.count AS alternatives_count, nullif(e.chances, []) AS chances
 FROM log_run_steps AS s JOIN event_chose AS e USING (reaction);
 
 CREATE VIEW conflicts AS

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
@@ -54,7 +55,7 @@ class Chain:
 
         Nothing is followed past `horizon` forms.
         """
-        if condition.learner.gradual:
+        if condition.learner.continuous:
             raise OlsimError(
                 "a gradual learner's ranking values and noise are continuous, so its states "
                 "cannot be listed; sample them with olsim sweep"
@@ -168,8 +169,28 @@ class _Script(Chance):
         self.others: list[_Script] = []
 
     def draw(self, count: int, earlier: int) -> int:
+        return self.draw_weighted([1 / count] * count, earlier)
+
+    def draw_weighted(self, chances: Sequence[float], earlier: int) -> int:
         if earlier == len(self.script):
-            self.probability /= count
-            self.others += [_Script([*self.script, i], self.probability) for i in range(1, count)]
+            self.others += [
+                _Script([*self.script, i], self.probability * chances[i])
+                for i in range(1, len(chances))
+            ]
+            self.probability *= chances[0]
             self.script.append(0)
         return self.script[earlier]
+
+    def uniform(self) -> float:
+        raise _not_listed("uniform")
+
+    def noise(self, count: int, deviation: float) -> None:
+        if deviation:
+            raise _not_listed("noise")
+
+
+def _not_listed(draw: str) -> OlsimError:
+    return OlsimError(
+        f"this learner draws continuous numbers (chance.{draw}), whose results cannot be listed; "
+        "draw with chance.pick, which takes weights, or sample with olsim sweep"
+    )

@@ -75,7 +75,7 @@ def hunt(
     name: str, learner: type[Learner], property: str, tries: int, seed: int
 ) -> Document | None:
     """The smallest counterexample found among consistent ERCs, up to six over six constraints."""
-    if learner.lexical or learner.gradual:
+    if learner.lexical or learner.continuous:
         reason = "needs words" if learner.lexical else "has continuous states"
         raise OlsimError(f"the hunt is over bare ERCs and exact states, and {name} {reason}")
     start = {"initial": "M >> F"} if property == "max-r" else {}

@@ -95,7 +95,7 @@ class Plan:
             f"In {condition.order} order {each.learner} hears each form once a pass, whatever its "
             "frequency."
             for each, condition in zip(self.planned, self.conditions, strict=True)
-            if condition.learner.gradual
+            if condition.learner.weighs_frequencies
             and condition.order != "sampled"
             and condition.community.skewed
         ]
@@ -105,7 +105,7 @@ class Plan:
 def is_exhaustive(planned: PlannedCondition, condition: Condition) -> bool:
     """Whether the runs are all that there can be, as long as the learner makes no choice."""
     community = condition.community
-    if community.noisy or condition.learner.gradual:
+    if community.noisy or condition.learner.blank().grammar.probabilistic:
         return False
     if condition.order == "permuted":
         return planned.size == community.permutations
@@ -118,7 +118,7 @@ def plan_run(scenario: Scenario, learners: Sequence[LearnerSpec], index: int = 0
         raise OlsimError("a run's index counts from 0")
     _refuse_tables(scenario, "sweep", "evolve")
     classes = classes_of(scenario, learners)
-    order = {"order": scenario.order(any(learner.gradual for learner in classes.values()))}
+    order = {"order": scenario.order(classes.values())}
     planned = tuple(PlannedCondition(name, order, index, 1) for name in classes)
     return checked(Plan("run", scenario, classes, planned))
 
@@ -142,7 +142,6 @@ def plan_sweep(
     if orders != "all" and not (str(orders).isdecimal() and int(orders) > 0):
         raise OlsimError(f"orders must be a number above 0, or 'all', not '{orders}'")
 
-    gradual = any(learner.gradual for learner in classes.values())
     planned = []
     for (name, learner), parameters in product(classes.items(), settings):
         varied = scenario.vary(parameters)
@@ -150,7 +149,7 @@ def plan_sweep(
             order = "permuted"
             count = _all_orders(varied, learner)
         else:
-            order = varied.order(gradual)
+            order = varied.order(classes.values())
             count = int(orders)
             if order == "permuted":
                 raise OlsimError("the first permutations are no fair sample; use --orders all")
@@ -209,7 +208,7 @@ def _all_orders(scenario: Scenario, learner: type[Learner]) -> int:
     order = scenario.top.table.get("order")
     if "order" in scenario.top.overridden and order in ("reshuffled", "sampled"):
         raise OlsimError(f"--orders all repeats each fixed order, so it cannot also be {order}")
-    if community.skewed and scenario.order(learner.gradual) == "sampled":
+    if community.skewed and scenario.order([learner]) == "sampled":
         raise OlsimError(
             "--orders all says each form once a pass, which would drop the data's frequencies; "
             "give --orders N, or --order listed to do without them"
