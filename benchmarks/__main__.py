@@ -15,6 +15,7 @@ from benchmarks import (
     phonotactics,
     praat,
     ranking,
+    storing,
     stress,
     sweeps,
 )
@@ -27,4 +28,5 @@ print(f"Praat's loop runs {praat.machine_factor():.2f} times as fast as on the r
 for benchmark in (logged_run, sweeps, loops, discrete, ranking, fitting, lexicon, phonotactics):
     benchmark.main()
 paradigms.main()
+storing.main()
 stress.main(Path(sys.argv[1]) if sys.argv[1:] else None, seeds=5)

@@ -73,7 +73,6 @@ def _serve(parent: int, folder: str) -> None:
 def cluster(address: str) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
-        from distributed.client import ClosedClientError
         from distributed.comm.core import CommClosedError
     except ImportError:
         raise OlsimError("--cluster needs dask: install olsim with its 'cluster' extra") from None
@@ -83,6 +82,7 @@ def cluster(address: str) -> Iterator[Pool]:
         raise OlsimError(
             f"no dask scheduler answers at {address}; start `dask scheduler`"
         ) from error
+    lost = (CancelledError, CommClosedError)
     with _silenced("distributed"), client:
         try:
             client.wait_for_workers(1, timeout=_WORKER_SECONDS)
@@ -93,7 +93,9 @@ def cluster(address: str) -> Iterator[Pool]:
             ) from None
         except KilledWorker as error:
             raise WorkersLostError("the cluster's workers keep dying on one batch") from error
-        except (CancelledError, ClosedClientError, CommClosedError) as error:
+        except Exception as error:  # which one a lost connection raises depends on dask's version
+            if client.status == "running" and not isinstance(error, lost):
+                raise
             raise WorkersLostError(f"lost the dask scheduler at {address}") from error
 
 
