@@ -11,14 +11,14 @@ from olsim.formats.paradigms import read_paradigm
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.ot.gen import Candidates
+from olsim.ot.paradigm_table import BOUNDARY
 from olsim.ot.systems.segments.base import Base, all_strings, count_strings, default_length
 from olsim.ot.systems.segments.constraints import Align
 from olsim.ot.systems.segments.forms import AFFIX, PREFIX, ROOT, SUFFIX
 from olsim.ot.systems.segments.inventory import SIGNS, Inventory, amended, items
-from olsim.ot.systems.segments.ipa import ipa_inventory, is_segment
+from olsim.ot.systems.segments.ipa import FEATURES, extended, ipa_inventory, is_segment
 from olsim.ot.systems.segments.operations import Operations, Syllables
 from olsim.ot.systems.segments.search import MAX_INPUT_LENGTH
-from olsim.ot.systems.segments.symbols import typed
 from olsim.ot.systems.segments.system import ROOT_SIGN, SegmentSystem
 from olsim.scenario.constraints import (
     BUNDLE_KEYS,
@@ -34,6 +34,7 @@ from olsim.scenario.word_files import IPA
 WORD_KEYS = ("overt", "inputs", "test", "paradigm", "languages")
 """The keys of a scenario whose words a system over segments depends on."""
 
+_KEYS = ("segments", "features", "symbols", "gen", "candidates", "max_length", "constraints")
 _CATEGORIES = {
     ROOT: frozenset([ROOT]),
     AFFIX: frozenset([PREFIX, SUFFIX]),
@@ -55,7 +56,13 @@ def overt_forms(top: Section) -> dict[str, float]:
 
 def read_segments(top: Section) -> tuple[Con, SegmentSystem]:
     """A scenario's system, with its base."""
-    con, system = read_segment_system(top.section("system"), _words(top))
+    section = top.section("system").only(*_KEYS)
+    inventory = read_inventory(section, _words(top))
+    if inventory.features == FEATURES and "test" in top:
+        # A stored scenario has its IPA as a chart, to which new tests may still add segments.
+        with top.at("test"):
+            inventory = extended(inventory, _tested_forms(top))
+    con, system = read_segment_system(section, inventory=inventory)
     system.stand_in = _base(top, system)
     return con, system
 
@@ -64,9 +71,7 @@ def read_segment_system(
     section: Section, words: Iterable[str] = (), inventory: Inventory | None = None
 ) -> tuple[Con, SegmentSystem]:
     """The words give the inventory if `segments` is "ipa". One that is at hand may be passed."""
-    section.only(
-        "segments", "features", "symbols", "gen", "candidates", "max_length", "constraints"
-    )
+    section.only(*_KEYS)
     if inventory is None:
         inventory = read_inventory(section, words)
     gen = section.section("gen")
@@ -176,9 +181,21 @@ def _words(top: Section) -> Iterator[str]:
     for mapping in top.get("languages", dict[str, dict[str, str]], {}).values():
         texts += [*mapping, *mapping.values()]
     if "paradigm" not in top:
-        texts += [text for test in listed_tests(top) for text in (test.input, test.output) if text]
+        texts += _tested_forms(top)
     for text in texts:
         yield text.replace(ROOT_SIGN, "")
+
+
+def _tested_forms(top: Section) -> list[str]:
+    """The tests' inputs and outputs, but for words that are named by their morphemes."""
+    names: set[str] = set()
+    if "paradigm" in top:
+        paradigm = read_paradigm(top.table["paradigm"])
+        names.update(stem.name for stem in paradigm.stems)
+        names.update(*(heading.split(BOUNDARY) for heading in paradigm.headings))
+    tests = [test for test in listed_tests(top) if names.isdisjoint(test.input.split(BOUNDARY))]
+    texts = [text for test in tests for text in (test.input, test.output) if text]
+    return [text.replace(ROOT_SIGN, "") for text in texts]
 
 
 def _operations(gen: Section, inventory: Inventory, vocabulary: Vocabulary) -> Operations:
@@ -186,7 +203,7 @@ def _operations(gen: Section, inventory: Inventory, vocabulary: Vocabulary) -> O
     with gen.at("change"):
         change = vocabulary.feature_names(gen.strings("change"))
     with gen.at("insert"):
-        insert = tuple(dict.fromkeys(inventory.segment(typed(s)) for s in gen.strings("insert")))
+        insert = tuple(dict.fromkeys(map(inventory.segment, gen.strings("insert"))))
     if "most_inserted" in gen and not insert:
         raise gen.error("there is nothing to insert", "most_inserted")
     return Operations(

@@ -100,3 +100,13 @@ def test_a_bad_test_is_refused(test, message, tmp_path, db):
     (tmp_path / "t.txt").write_text(TABLE)
     with pytest.raises(OlsimError, match=message):
         olsim.run(tmp_path / "t.txt", test=test, db=db)
+
+
+def test_a_logged_grammar_is_tested_on_segments_that_its_words_lacked(db):
+    constraints = {"*Voiced#": {"ban": ["+voice -sonorant", "#"]}, "Ident": {"ident": "voice"}}
+    system = {"segments": "ipa", "gen": {"change": ["voice"]}, "constraints": constraints}
+    nouns = [["stem", "_", "_-PL"], ["dog", "bat", "bad-a"], ["cat", "pat", "pat-a"]]
+    for learner, data in [("bcd", {"overt": ["bat", "ada"]}), ("cpr", {"paradigm": nouns})]:
+        (run,) = olsim.run({"system": system, **data}, [learner], db=db)
+        found = olsim.predict(run=run.run_id, test=["suz", "tʃid"], db=db).predictions
+        assert {("suz", "sus"), ("tʃid", "tʃit")} <= {(p["input"], p["output"]) for p in found}

@@ -133,3 +133,48 @@ def test_a_chart_of_ones_and_zeros_has_no_third_value():
 def test_a_bad_chart_is_named_with_its_place(rows, message):
     with pytest.raises(OlsimError, match=message):
         read_chart(rows)
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        ("aⁿdʒaⁿɟaᶮɟa", "a ⁿdʒ a ⁿɟ a ᶮɟ a"),
+        ("m͡ban͡dʒa", "m͡b a n͡dʒ a"),
+        ("man˧˥tat⁵¹", "m a˧˥ n t a⁵¹ t"),
+        ("pan'ta", "p a n t ˈa"),
+    ],
+)
+def test_marks_go_with_the_segment_that_they_belong_to(word, expected):
+    assert symbols(word) == expected.split()
+
+
+@pytest.mark.parametrize(("letter", "sound"), [("ś", "ɕ"), ("ć", "tɕ"), ("ǯ", "dʒ"), ("ğ", "ɣ")])
+def test_an_accented_consonant_is_not_the_sum_of_its_parts(letter, sound):
+    assert differences(letter, sound) == ()
+
+
+def test_an_accent_may_come_before_or_after_the_length_mark():
+    assert len(ipa_inventory(["ãː", "a:\u0303"])) == 1
+
+
+@pytest.mark.parametrize("word", ["ma'a", "k’a", "'a'ta", "ha'"])
+def test_an_apostrophe_that_may_be_no_stress_mark_must_be_defined(word):
+    with pytest.raises(OlsimError, match=r"apostrophe in .* glottal stop"):
+        ipa_inventory([word])
+
+
+@pytest.mark.parametrize(
+    ("meaning", "word", "expected"),
+    [
+        ("ʔ", "'ama’a", "' a m a ' a"),
+        ("ʼ", "k'at'", "kʼ a tʼ"),
+        ("ˈ", "bas'ta", "b a s t ˈa"),
+        ("", "ma'a", "m a a"),
+    ],
+)
+def test_a_defined_apostrophe_means_only_that(meaning, word, expected):
+    assert symbols(word, definitions={"'": meaning}) == expected.split()
+
+
+def test_a_chart_may_have_an_apostrophe_for_a_segment():
+    assert Inventory(["x"], {"'": "-", "a": "+"}).read("'a’a") == (0, 1, 0, 1)

@@ -1,13 +1,13 @@
 """The segments of a language, with their features and their spellings."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from olsim.ot.bits import mask_of
 from olsim.ot.errors import OlsimError, TooLargeError, unknown
 from olsim.ot.systems.segments import symbols
+from olsim.ot.systems.segments.notation import Notation, is_mark
 from olsim.ot.systems.segments.symbols import BOUNDARIES, EMPTY, SEPARATOR, STRESS_MARKS
 
 MAX_SEGMENTS = 1_000
@@ -20,7 +20,8 @@ Segments = tuple[int, ...]
 class Inventory:
     """`chart` gives each symbol a sign for each feature.
 
-    `aliases` are further spellings of the chart's symbols. One that spells "" is passed over.
+    `aliases` are further spellings of the chart's symbols. One that spells "" is passed over,
+    and one may spell a stress mark or a diacritic.
     """
 
     def __init__(
@@ -35,18 +36,20 @@ class Inventory:
         self.symbols = tuple(map(symbols.composed, chart))
         self.values = tuple(chart.values())
         self.aliases = dict(aliases or {})
+        self.notation = Notation.of(self.symbols, self.aliases)
         self.all = (1 << len(chart)) - 1
         self._exact: dict[str, Segments] = {}
         self._loose: dict[str, Segments] = {}
         for segment, symbol in enumerate(self.symbols):
             self._admit(symbol, (segment,))
         for alias, symbol in self.aliases.items():
-            self._admit(alias, (self.segment(symbol),) if symbol else ())
+            if not is_mark(symbol):
+                self._admit(alias, (self.segment(symbol),) if symbol else ())
 
     def _admit(self, symbol: str, meaning: Segments) -> None:
         if not symbol or symbol == EMPTY or set(symbol) & set(BOUNDARIES + "#√"):
             raise OlsimError(f"'{symbol}' cannot be a segment's symbol; it is read as a boundary")
-        decomposed = unicodedata.normalize("NFD", symbol)
+        decomposed = symbols.decomposed(symbol)
         if decomposed in self._exact:
             raise OlsimError(f"the segment '{symbol}' is defined twice")
         self._exact[decomposed] = meaning
@@ -56,7 +59,7 @@ class Inventory:
         return len(self.symbols)
 
     def segment(self, symbol: str) -> int:
-        found = self._find(unicodedata.normalize("NFD", symbol.strip()))
+        found = self._find(self.notation.plain(symbol))
         if not found:
             raise OlsimError(unknown("segment", symbol, self.symbols))
         return found[0]
@@ -107,7 +110,7 @@ class Inventory:
 
     def read(self, word: str) -> Segments:
         """Take the longest symbol at each point. A stress mark goes with the next vowel."""
-        text = symbols.typed(word)
+        text = self.notation.plain(word)
         found: list[int] = []
         stress = ""
         position = 0

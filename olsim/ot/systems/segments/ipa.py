@@ -5,8 +5,7 @@ of letters is used, and diacritics are applied here.
 """
 
 import csv
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,7 +13,8 @@ from pathlib import Path
 from olsim.ot.errors import OlsimError
 from olsim.ot.systems.segments import symbols
 from olsim.ot.systems.segments.inventory import SIGNS, Inventory, amended, items
-from olsim.ot.systems.segments.symbols import BOUNDARIES, EMPTY, STRESS_MARKS, TIE
+from olsim.ot.systems.segments.notation import Notation, is_mark
+from olsim.ot.systems.segments.symbols import BOUNDARIES, EMPTY, PRENASALS, STRESS_MARKS, TIE, TONES
 
 _PANPHON = {
     "syl": "syllabic",
@@ -74,6 +74,14 @@ _LETTERS = {
     "ž": "ʒ",
     "č": "tʃ",
     "ǰ": "dʒ",
+    "ǯ": "dʒ",
+    "ś": "ɕ",
+    "ź": "ʑ",
+    "ć": "tɕ",
+    "ş": "ʃ",
+    "ğ": "ɣ",
+    "ƛ": f"t{TIE}ɬ",
+    "þ": "θ",
     "ł": "ɫ",
     "ü": "y",
     "ö": "ø",
@@ -94,9 +102,7 @@ _DIACRITICS = {
     "ᶣ": "+high -back +round",
     "ˠ": "+high +back",
     "ˤ": "+low +back",
-    "ⁿ": "+nasal",
-    "ᵐ": "+nasal",
-    "ᵑ": "+nasal",
+    **dict.fromkeys(PRENASALS, "+nasal"),
     "ˡ": "+lateral",
     "˞": "+rhotic",
     "ˈ": "+stress",
@@ -121,7 +127,16 @@ _DIACRITICS = {
     "\N{COMBINING SQUARE BELOW}": "+distributed",
     "\N{COMBINING LEFT TACK BELOW}": "+tense",
     "\N{COMBINING RIGHT TACK BELOW}": "-tense",
+    "\N{COMBINING DOUBLE VERTICAL LINE BELOW}": "+constricted",
     # These make another segment, but are finer than any feature.
+    **dict.fromkeys(TONES, ""),
+    "\N{COMBINING DOUBLE ACUTE ACCENT}": "",
+    "\N{COMBINING DOUBLE GRAVE ACCENT}": "",
+    "\N{COMBINING MACRON-ACUTE}": "",
+    "\N{COMBINING GRAVE-MACRON}": "",
+    "\N{COMBINING LEFT HALF RING BELOW}": "",
+    "\N{COMBINING RIGHT HALF RING BELOW}": "",
+    "\N{COMBINING X ABOVE}": "",
     "\N{COMBINING UP TACK BELOW}": "",
     "\N{COMBINING DOWN TACK BELOW}": "",
     "\N{COMBINING PLUS SIGN BELOW}": "",
@@ -138,28 +153,51 @@ def ipa_inventory(words: Iterable[str], definitions: Mapping[str, str] | None = 
     A definition is an IPA symbol, values such as "+voice", or a symbol and then the values in
     which the new one differs. A symbol defined as "" is passed over.
     """
-    defined = {unicodedata.normalize("NFD", s): text for s, text in (definitions or {}).items()}
-    rows = {symbol: _defined(symbol, text) for symbol, text in defined.items() if text.strip()}
-    ignored = {symbol: "" for symbol in defined if symbol not in rows}
+    words = list(words)
+    given = {symbols.decomposed(symbol): text for symbol, text in (definitions or {}).items()}
+    Notation.of((), given).check_apostrophes(words)
+    unsounded = {s: text.strip() for s, text in given.items() if not text.strip() or is_mark(text)}
+    defined = {symbol: text for symbol, text in given.items() if symbol not in unsounded}
+    rows = {symbol: _defined(symbol, text) for symbol, text in defined.items()}
+    rows |= _new_rows(words, rows, unsounded)
     spellings = {symbols.standard(symbol): symbol for symbol in rows}
-    unknown: dict[str, str] = {}
-    for word in words:
-        for symbol in _symbols(word, rows, ignored):
-            if symbols.standard(symbol) in spellings:
-                continue
-            spellings[symbols.standard(symbol)] = symbol
-            if values := _values(symbol, rows):
-                rows[symbol] = values
-            else:
-                unknown[symbol] = word
-    if unknown:
-        raise OlsimError(_unknown(unknown))
     _front_a_beside_back_a(rows, defined)
     # Where the words have both a symbol and the one that defines it, they are one segment.
     same = {symbol: spellings.get(symbols.standard(text)) for symbol, text in defined.items()}
     aliases = {symbol: other for symbol, other in same.items() if other and other not in defined}
     chart = {symbol: values for symbol, values in rows.items() if symbol not in aliases}
-    return Inventory(FEATURES, chart, ignored | aliases)
+    return Inventory(FEATURES, chart, unsounded | aliases)
+
+
+def extended(inventory: Inventory, words: Sequence[str]) -> Inventory:
+    """An inventory of IPA, with the segments of more words after its own."""
+    own = dict(zip(map(symbols.decomposed, inventory.symbols), inventory.values, strict=True))
+    aliases = {symbols.decomposed(alias): symbol for alias, symbol in inventory.aliases.items()}
+    unsounded = {alias: text for alias, text in aliases.items() if not text or is_mark(text)}
+    respelled = {a: own[symbols.decomposed(s)] for a, s in aliases.items() if a not in unsounded}
+    rows = own | _new_rows(words, own | respelled, unsounded)
+    _front_a_beside_back_a(rows, own)
+    return Inventory(FEATURES, rows, inventory.aliases)
+
+
+def _new_rows(
+    words: Iterable[str], rows: Mapping[str, str], unsounded: Mapping[str, str]
+) -> dict[str, str]:
+    """The values of each symbol in the words that has no row yet, in any spelling."""
+    known = set(map(symbols.standard, rows))
+    found = {}
+    unknown = {}
+    for symbol, word in _symbols(words, rows, unsounded):
+        if symbols.standard(symbol) in known:
+            continue
+        known.add(symbols.standard(symbol))
+        if values := _values(symbol, rows):
+            found[symbol] = values
+        else:
+            unknown[symbol] = word
+    if unknown:
+        raise OlsimError(_unknown(unknown))
+    return found
 
 
 def _front_a_beside_back_a(rows: dict[str, str], defined: Mapping[str, str]) -> None:
@@ -176,15 +214,25 @@ def is_segment(text: str) -> bool:
 
 def split(word: str) -> list[str]:
     """A word's symbols as typed, known or not. A stress mark goes with the next vowel."""
-    return [symbols.composed(symbol) for symbol in _symbols(word, {}, {})]
+    return [symbols.composed(symbol) for symbol, _ in _symbols([word], {}, {})]
 
 
-def _symbols(word: str, rows: Mapping[str, str], ignored: Mapping[str, str]) -> Iterator[str]:
-    text = symbols.typed(word)
-    for symbol in ignored:
-        text = text.replace(symbol, "")
+def _symbols(
+    words: Iterable[str], rows: Mapping[str, str], unsounded: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
+    """Each symbol with its word. `unsounded` defines those that are marks, or nothing."""
+    notation = Notation.of(rows, unsounded)
     # The user's own digraphs come before the letters that they are made of.
     digraphs = [known for known in rows if known != symbols.symbol_at(known, 0)]
+    for word in words:
+        text = notation.plain(word)
+        for ignored in sorted(unsounded.keys() - notation.marks.keys()):
+            text = text.replace(ignored, "")
+        for symbol in _cut(text, word, rows, digraphs):
+            yield symbol, word
+
+
+def _cut(text: str, word: str, rows: Mapping[str, str], digraphs: Sequence[str]) -> Iterator[str]:
     stress = ""
     position = 0
     while position < len(text):
@@ -211,9 +259,11 @@ def _unknown(words: Mapping[str, str]) -> str:
     if len(named) > _UNKNOWN_NAMED:
         named[_UNKNOWN_NAMED:] = [f"and {len(named) - _UNKNOWN_NAMED} more"]
     example = symbols.composed(next(iter(words)))
+    capitals = " (IPA has no capitals)" if any(map(str.isupper, words)) else ""
     return (
-        f"unknown symbol {', '.join(named)}; define it under system.symbols: as an IPA segment "
-        f'("{example}" = "t"), as one with other values ("t -anterior"), or as nothing ("")'
+        f"unknown symbol {', '.join(named)}{capitals}; define it under system.symbols: "
+        f'as an IPA segment ("{example}" = "t"), as one with other values ("t -anterior"), '
+        'or as nothing ("")'
     )
 
 
@@ -242,6 +292,8 @@ def _values(symbol: str, rows: Mapping[str, str]) -> str | None:
     halves = [_letters().get(half, "-") for half in plain.split(TIE)]
     if len(halves) == 2 and all(half.startswith("+") for half in halves):
         return amended(halves[0], FEATURES, ["+long"])  # a diphthong
+    if plain[0] in "mɱnɳɲŋɴ" and plain[1] == TIE:  # prenasalised
+        return _values(PRENASALS[0] + plain[2:], rows)
     return None
 
 
@@ -262,5 +314,5 @@ def _letters() -> dict[str, str]:
         for letter in map(symbols.standard, listed.split()):
             letters[letter] = amended(letters[letter], FEATURES, bundle.split())
     for letter, sound in _LETTERS.items():
-        letters[unicodedata.normalize("NFD", letter)] = letters[symbols.standard(sound)]
+        letters[symbols.standard(letter)] = letters[symbols.standard(sound)]
     return letters
