@@ -1,3 +1,5 @@
+from .api.compare import Compared as Compared
+from .api.compare import compare as compare
 from .api.evolve import Evolution as Evolution
 from .api.evolve import evolve as evolve
 from .api.explain import explain as explain

@@ -73,8 +73,7 @@ def compare(
     if states is not None and states < 0:
         raise OlsimError("states must be 0 or more")
     sources = scenarios or SYSTEMS
-    given = [learners] if isinstance(learners, str | type) else learners
-    designs = [design(Scenario.load(source, keys), given, runs) for source in sources]
+    designs = [design(Scenario.load(source, keys), learners, runs) for source in sources]
     paths = [] if output is None else _free_paths(Path(output), force=force)
 
     total = sum(each.plan.runs for each in designs)
@@ -85,7 +84,7 @@ def compare(
 
     systems = []
     for source, each in zip(sources, designs, strict=True):
-        origin = origin_of("compare", source, given, keys, runs=runs, db=db)
+        origin = origin_of("compare", source, learners, keys, runs=runs, db=db)
         with carry_out(db, each.plan, origin, jobs=jobs, progress=advance) as (log, experiment_id):
             sampled = read_sampled(log, experiment_id)
         most_states = default_states(each.languages) if states is None else states

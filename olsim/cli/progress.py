@@ -52,8 +52,10 @@ def _ticking(now: activity.Activity, seconds: float, show: Callable[[str], None]
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """For the runs of an experiment that can be resumed."""
+def progress_bar(
+    if_stopped: str = "add --resume to do the rest",
+) -> Iterator[Callable[[int, int], None]]:
+    """For the runs of experiments, with what to do after Ctrl-C."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -66,5 +68,5 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
             task = bar.add_task("runs", total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)
     except KeyboardInterrupt:
-        note(["stopped. The finished runs are in the log; add --resume to do the rest."])
+        note([f"stopped. The finished runs are in the log; {if_stopped}."])
         raise

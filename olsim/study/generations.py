@@ -162,7 +162,7 @@ class Generations:
                 same[row["generation"] - 1] += row["probability"] / len(lineages)
         passages: dict[str, dict[str, float]] = defaultdict(dict)
         sql = f"""SELECT source, target, arg_min(probability, lineage) FROM passages WHERE {among}
-            GROUP BY source, target ORDER BY try_cast(source AS DOUBLE), source, 3 DESC, target"""
+            GROUP BY ALL ORDER BY try_cast(source AS DOUBLE), source, 3 DESC, target"""
         for source, target, probability in self.log.execute(sql, [lineages]).fetchall():
             passages[source][target] = probability
         likeliest = sorted(settles, key=lambda name: (-settles[name], name))

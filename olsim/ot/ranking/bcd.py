@@ -8,7 +8,7 @@ from math import prod
 from olsim.ot.bits import lowest, members
 from olsim.ot.con import Con
 from olsim.ot.errors import TooLargeError
-from olsim.ot.ranking.rcd import Bias, Stage
+from olsim.ot.ranking.rcd import Bias, Stage, unbiased
 
 MAX_GANGS_TRIED = 3_000_000
 
@@ -23,7 +23,7 @@ def bcd(con: Con, tie_break: TieBreak = min) -> Bias:
         strata = best_strata(stage, rankable, con)
         return strata[0] if len(strata) == 1 else tie_break(strata)
 
-    return bias
+    return bias if con.faithfulness else unbiased
 
 
 def best_strata(stage: Stage, rankable: int, con: Con) -> list[int]:

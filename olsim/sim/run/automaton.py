@@ -38,6 +38,8 @@ _UNKNOWN = -1
 # Looking up the moves of all runs at once pays only for many runs, and needs a dense table.
 _FEWEST_RUNS_IN_STEP = 32
 _MOST_DATA_IN_STEP = 510
+_DATA_SCREENED_IN_A_STEP = 100
+"""Screening this many data takes about as long as asking the learner about one."""
 
 # Continuous values make a new state and new events at each error, which take more memory.
 _STEPS_AT_ONCE = 1 << 21
@@ -81,6 +83,7 @@ class Automaton:
         self._resting: dict[int, bool] = {}
         self._table = np.full((0, 2), _UNKNOWN, np.int32)
         self._screened = BLANK + 1
+        self._silent: dict[int, bytes] = {}
         self.state_id(learner.blank())
         self.reaction_id(())
 
@@ -184,12 +187,31 @@ class Automaton:
     def _follow(self, state: int, data: list[int], dice: Dice, first_step: int) -> Ints:
         """Many steps of one run."""
         path: list[int] = []
+        quiet = 0
+        silent = b""
+        patience = 2 + len(self.data) // _DATA_SCREENED_IN_A_STEP
         for step, datum in enumerate(data, first_step):
+            if silent and silent[datum]:
+                path += state, SILENCE
+                continue
             dice.step = step
             move = self.move(state, datum, dice)
             path += move
-            state = move[0]
+            if move[0] != state:
+                state = move[0]
+                quiet = 0
+                silent = b""
+            elif move[1] == SILENCE:
+                quiet += 1
+                if quiet == patience:  # the state is lasting, so screening it is likely to pay
+                    silent = self._silent_data(state)
         return np.reshape(path, (-1, 2))
+
+    def _silent_data(self, state: int) -> bytes:
+        """For each datum, whether it is sure to be silent. Empty if nothing can tell."""
+        if self._screen and state not in self._silent:
+            self._silent[state] = self._screen.passes([self.states[state].hierarchy]).tobytes()
+        return self._silent.get(state, b"")
 
     def _advance(self, states: Ids, data: Ints, dice: Dice, runs: Ints, out: Ids) -> None:
         """One step of many runs, by looking up in an array the moves that involve no choice."""

@@ -11,7 +11,7 @@ from olsim.ot.errors import OlsimError, TooLargeError
 from olsim.ot.ranking.nearness import Nearness
 from olsim.scenario import Scenario
 from olsim.sim.run.simulator import Simulator
-from olsim.sim.sweep.plan import LearnerSpec, Plan, PlannedCondition, checked, named_learner
+from olsim.sim.sweep.plan import LearnerSpec, Plan, PlannedCondition, checked, classes_of
 
 SYSTEMS = (
     *("stress-length", "stress-length-aspiration"),
@@ -70,7 +70,7 @@ def design(scenario: Scenario, learners: Sequence[LearnerSpec], runs: int) -> De
             f"{scenario.name} has no faithfulness constraints, so there is no bias to compare; "
             "name them with --faithfulness"
         )
-    classes = dict(map(named_learner, learners or LEARNERS))
+    classes = classes_of(scenario, learners or LEARNERS)
     scenario = scenario.vary(_defaults(scenario, classes))
     languages, notes = _languages(scenario, runs)
     if "budget" not in scenario.top:
