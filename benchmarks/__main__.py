@@ -8,6 +8,7 @@ from benchmarks import (
     commands,
     discrete,
     fitting,
+    generations,
     lexicon,
     logged_run,
     loops,
@@ -28,5 +29,6 @@ print(f"Praat's loop runs {praat.machine_factor():.2f} times as fast as on the r
 for benchmark in (logged_run, sweeps, loops, discrete, ranking, fitting, lexicon, phonotactics):
     benchmark.main()
 paradigms.main()
+generations.main()
 storing.main()
 stress.main(Path(sys.argv[1]) if sys.argv[1:] else None, seeds=5)
