@@ -98,6 +98,12 @@ def test_the_command_takes_a_users_table(cli):
     assert "--force" in cli.error(*command)
 
 
+def test_bare_ercs_have_no_overgeneration_to_compare(db):
+    found = olsim.compare("gangs", runs=2, jobs=1, db=db)
+    assert any("restrictive is left out" in note for note in found.systems[0].notes)
+    assert "| conflict | bcd | 0 | not measured | not measured |" in found.markdown()
+
+
 @pytest.mark.parametrize(
     ("scenario", "keys", "message"),
     [

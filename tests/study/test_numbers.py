@@ -2,12 +2,14 @@
 
 import re
 
+import duckdb
 import pytest
 
 import olsim
 from olsim.log.connection import open_log
 from olsim.study.findings import Findings
 from olsim.study.headlines import headline
+from tests.log.formats import thaw
 
 CONDITIONAL_QUERIES = [
     *("outcomes", "learners-compared", "effort", "final-grammars", "order-sensitive"),
@@ -125,12 +127,29 @@ def test_overgeneration_needs_an_input_to_test(db):
     assert "not measured" in page(db)
 
 
+def test_an_old_log_loses_its_untested_zeros_and_gains_typed_values(tmp_path):
+    old = thaw(1, tmp_path)
+    with duckdb.connect(old) as log:
+        # Make its stress data out to be a whole table, swept with one value of noise.
+        log.execute("""UPDATE log_experiments SET document = json_merge_patch(document, json_object(
+                'tableaux', range((SELECT count(DISTINCT input) FROM log_data
+                    JOIN runs USING (condition_id) WHERE scenario = 'metrical-stress'))))
+            WHERE scenario = 'metrical-stress'""")
+        log.execute("""UPDATE log_conditions SET varied = 'noise=0',
+            parameters = '{"noise": 0, "language": "3", "order": "shuffled"}'""")
+    rows = olsim.query("SELECT DISTINCT scenario, overgenerated, varied_values FROM runs", db=old)
+    found = {row["scenario"]: row["overgenerated"] for row in rows}
+    assert (found["metrical-stress"], found["merchant-online"]) == (None, 0)
+    assert {row["varied_values"] for row in rows} == {'{"noise":0}'}
+
+
 def test_data_with_no_target_are_a_sample(cli, db):
     olsim.run(VOICING + TEST_ITEM, ["mrcd"], db=db)
     assert "1 form not heard: da" in cli("replay", 1).stdout
+    olsim.run("pbs-voicing", ["bcd"], db=db)
     olsim.run("stress-length", ["cd"], says="phonotactics", db=db)
     reasons = {row["learner"]: row["because"] for row in olsim.query("overgeneration", db=db)}
-    assert reasons == {"mrcd": "not heard", "cd": "not in the language"}
+    assert reasons == {"mrcd": "not heard", "bcd": "not heard", "cd": "not in the language"}
 
 
 def test_only_a_run_that_converges_overgenerates(db):

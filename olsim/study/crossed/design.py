@@ -73,6 +73,9 @@ def design(scenario: Scenario, learners: Sequence[LearnerSpec], runs: int) -> De
     classes = classes_of(scenario, learners or LEARNERS)
     scenario = scenario.vary(_defaults(scenario, classes))
     languages, notes = _languages(scenario, runs)
+    if not learners and not scenario.universe.tableaux:
+        notes.append("restrictive is left out: there is no rich base on which to count forms.")
+        del classes["restrictive"]
     if "budget" not in scenario.top:
         forms = max(len(scenario.vary(keys).community().meant) for keys in languages)
         scenario = scenario.vary({"budget": max(_LEAST_BUDGET, _BUDGET_PER_FORM * forms)})
