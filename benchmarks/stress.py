@@ -17,7 +17,7 @@ from parselmouth.praat import call
 import olsim
 from benchmarks import praat
 from benchmarks.timing import processor_timed, report, scratch
-from olsim.formats.read import read_languages
+from olsim.formats.language_tables import read_languages
 from olsim.ot.bits import lowest
 from olsim.ot.systems.metrical import metrical_universe
 

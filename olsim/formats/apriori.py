@@ -6,6 +6,7 @@ from unicodedata import normalize
 from olsim.formats.assemble import located
 from olsim.formats.cells import unguard
 from olsim.formats.header import Headed
+from olsim.formats.margins import NOTES_HEADING
 from olsim.formats.table import Table
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError, unknown
@@ -26,14 +27,21 @@ def read_apriori(table: Table, con: Con, abbreviations: Mapping[str, str]) -> Co
 
     def constraint(cell: str) -> int:
         name = normalize("NFC", unguard(cell))
-        if name not in known:
+        if name in known:
+            return 1 << known[name]
+        alike = {c for other, c in known.items() if other.casefold() == name.casefold()}
+        if len(alike) != 1:
             raise OlsimError(unknown("constraint", name, known))
-        return 1 << known[name]
+        return 1 << alike.pop()
 
     headed = Headed.of(table)
-    side, *columns = headed.columns
+    headings = headed.header.cells
+    remarks = {heading for heading in headings[1:] if NOTES_HEADING.fullmatch(heading)} - set(known)
+    named = [column for column in headed.columns if headings[column] not in remarks]
+    side = next((column for column in named if not headings[column]), named[0])
+    columns = [column for column in named if column != side]
     with located(table.place(headed.header)):
-        lower = {column: constraint(headed.header.cells[column]) for column in columns}
+        lower = {column: constraint(headings[column]) for column in columns}
     for row in headed.below:
         with located(table.place(row)):
             high = constraint(row.cells[side])

@@ -85,13 +85,19 @@ def assemble(
     merged = []
     parsed = []
     for input, (_, listed) in zip(distinct(given), groups, strict=True):
-        observed.append(_frequencies(listed))
+        heard = _frequencies(listed)
         entries = listed
         if repeated := _repeated(entry.name for entry in listed):
             entries = list(_without_copies(listed, marks))
             parses = _repeated(entry.name for entry in entries)
+            for form in parses.keys() & heard.keys():
+                # One frequency that is merged or copied down a form's parses is the form's own.
+                own, *others = {entry.frequency for entry in listed if entry.name == form}
+                if not others:
+                    heard[form] = own
             parsed += [f"{form} for {slashed(input)}" for form in parses]
             merged += [f"{form} for {slashed(input)}" for form in repeated if form not in parses]
+        observed.append(heard)
         rows, names, overt, _ = zip(*entries, strict=True)
         tableaux.append(Tableau(input, distinct(names), marks[list(rows)], overt))
     for found, sentence in [

@@ -25,6 +25,7 @@ _NO_MARKS = re.compile(r"[-–—.✓✔√]?|NA")
 _STARS = re.compile(r"[*∗＊][*∗＊!\s]*")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_POINTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _LETTERED = rf"(\w\.\s*){_HAND}\s*(.+)"  # as in "a. ☞ ta"
 # What a spreadsheet would run, and what would not be read back as a name.
 _UNSAFE = rf"'*(?:{FORMULA}|{_POINTER.pattern}|{_LETTERED}|{COMMENT.pattern}|{END.pattern})"
@@ -51,7 +52,10 @@ def violations(cell: str) -> float:
 
 def is_count(cell: str) -> bool:
     """Whether the cell is meant as a number or as marks, be it a valid one or not."""
-    return bool(_STARS.fullmatch(cell) or _NUMBER.fullmatch(cell.rstrip("!%").replace(",", ".")))
+    number = cell.rstrip("!%").replace(",", ".")
+    return bool(
+        _NUMBER.fullmatch(number) or _STARS.fullmatch(cell) or _POINTED_THOUSANDS.fullmatch(number)
+    )
 
 
 def is_hand(cell: str) -> bool:
@@ -63,6 +67,8 @@ def decimal_mark(column: Collection[str]) -> str | None:
     numbers = [cell for cell in column if re.fullmatch(r"[\d.,\s]+%?", cell)]
     if any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in numbers):
         return ","
+    if any(cell.count(".") > 1 and _POINTED_THOUSANDS.fullmatch(cell) for cell in numbers):
+        return ","
     return "." if any("." in cell or cell.count(",") > 1 for cell in numbers) else None
 
 
@@ -72,19 +78,37 @@ def frequency(cell: str, decimal: str | None) -> float:
         return 0.0
     if _WON.fullmatch(cell):
         return 1.0
+    found = amount(cell, decimal)
+    if found is None:
+        raise ValueError(
+            f"cannot read '{cell}' as a frequency; write 1 for a winner, or a number from 0 up"
+        )
+    return found
+
+
+def amount(cell: str, decimal: str | None) -> float | None:
+    """A number from 0 up, with any marks between its thousands. None if it is no such number."""
     if decimal is None and _THOUSANDS.fullmatch(cell):
         raise ValueError(
-            f"the frequency '{cell}' is ambiguous; "
+            f"the number '{cell}' is ambiguous; "
             f"write {cell.replace(',', '')} or {cell.replace(',', '.')}"
         )
     thousands = r"\s." if decimal == "," else r"\s,"
     number = re.sub(rf"(?<=\d)(?<!^0)[{thousands}'’](?=\d{{3}}(?!\d))", "", cell)
     number = normalize("NFKC", number).rstrip("%").rstrip().replace(",", ".")
     if not _NUMBER.fullmatch(number) or not 0 <= float(number) < inf:
-        raise ValueError(
-            f"cannot read '{cell}' as a frequency; write 1 for a winner, or a number from 0 up"
-        )
+        return None
     return float(number) / 100 if cell.endswith("%") else float(number)
+
+
+def doubtful_count(column: Collection[str]) -> str | None:
+    """A cell such as 1.500 among whole numbers, if nothing shows that its point is decimal."""
+    with_point = [cell for cell in column if "." in cell]
+    if decimal_mark(column) != "." or len(with_point) == len(column):
+        return None
+    if with_point and all(map(_POINTED_THOUSANDS.fullmatch, with_point)):
+        return with_point[0]
+    return None
 
 
 def pointed(cell: str) -> tuple[str, bool]:

@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from olsim.formats.cells import COMMENT, unguard
+from olsim.formats.cells import unguard
+from olsim.formats.margins import uncommented
 from olsim.formats.read import open_table
 from olsim.formats.table import Row, Table
 from olsim.ot.errors import OlsimError
 
 _SIGNS = {
-    **dict.fromkeys(["+", "＋", "plus", "true"], "+"),
+    **dict.fromkeys(["+", "＋", "+1", "✓", "plus", "true"], "+"),
     **dict.fromkeys(["-", "−", "–", "—", "‐", "-1", "minus", "false"], "-"),
-    **dict.fromkeys(["0", ""], "0"),
+    **dict.fromkeys(["0", "", "na", "n/a"], "0"),
     "1": "+",
 }
 _REMARKS = re.compile(
@@ -53,7 +54,7 @@ def read_chart(source: object, *, notes: list[str] | None = None) -> Chart:
 
 
 def _without_title(table: Table) -> list[Row]:
-    rows = [row for row in table.rows if not COMMENT.match(row.cells[0])]
+    rows = uncommented(table)
     first = next((i for i, row in enumerate(rows) if any(map(_is_value, row.cells))), 0)
     if not first:
         raise OlsimError(

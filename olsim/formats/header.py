@@ -8,6 +8,7 @@ from typing import Self
 
 from olsim.formats.assemble import constraints, located
 from olsim.formats.cells import COMMENT, END, is_count, unguard
+from olsim.formats.margins import groups_columns
 from olsim.formats.table import Row, Table
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
@@ -56,6 +57,10 @@ class Headed:
         below = rows[i + 1 :]
         ends = (n for n, row in enumerate(below) if END.match(next(filter(None, row.cells))))
         below = below[: next(ends, None)]
+        if below and _names_families(row, below[0]):
+            own = below.pop(0)
+            pairs = zip(own.cells, row.cells, strict=True)
+            row = own._replace(cells=tuple(name or family for name, family in pairs))
         if not below:
             raise OlsimError(f"{table.place(row)}: there are no data below this row of names")
         return cls(table, row, below)
@@ -165,6 +170,16 @@ def _is_title(row: Row, following: list[Row]) -> bool:
         _reach(other) > _reach(row) and _is_names(other) and sum(map(bool, other.cells)) >= filled
         for other in following
     )
+
+
+def _names_families(row: Row, after: Row) -> bool:
+    """Whether a heading such as Markedness spans the names of several constraints.
+
+    OTSoft's layout leaves the corner blank, and there a name twice is a mistake.
+    """
+    spans = groups_columns(row) and not groups_columns(after)
+    same_corner = bool(role(row.cells[0])) and after.cells[0] in ("", row.cells[0])
+    return spans and same_corner and _is_names(after)
 
 
 def _is_comment(row: Row) -> bool:

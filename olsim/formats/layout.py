@@ -8,6 +8,14 @@ from olsim.formats.header import Headed, role
 from olsim.ot.errors import OlsimError
 
 _ABOUT_THE_WORD = re.compile(r"(?i)lexemes?|lemmas?|special[._ ]?lex\w*")
+_WORKED_OUT = re.compile(
+    r"(?i)prob(s|abilit(y|ies))?\.?|proportions?|percent(age)?s?|%|observed"
+    r"|(pred(icted)?|exp(ected)?)[._ ]?(p|prob\w*|freq\w*)|predicted|expected|maxent( value)?"
+    r"|(?-i:eH)|e\^.+|exp\(.+\)|harmony score"
+)
+"""Headings of a spreadsheet's own sums and shares."""
+_MAYBE_WORKED_OUT = re.compile(r"(?i)h|harmony|score|penalty|z|p")
+_FRACTION = re.compile(r"[.,]\d*[1-9]|%")
 _OVERT = re.compile(r"(?i)surface.*|overt.*")
 
 
@@ -25,6 +33,8 @@ class Layout:
     constraints: list[int] = field(default_factory=list)
     nameless: list[int] = field(default_factory=list)
     """Columns among or after the constraints that have no heading."""
+    worked_out: list[int] = field(default_factory=list)
+    """Columns of harmonies, probabilities and the like, which are no constraints."""
 
 
 def find_layout(headed: Headed) -> Layout:
@@ -47,6 +57,7 @@ def find_layout(headed: Headed) -> Layout:
         found["candidate"] = found.pop("input")
     if "frequency" not in found and "input" in found and headings[found["candidate"]]:
         _find_frequency(headed, columns, found)
+    worked_out = _worked_out(headed, columns)
     return Layout(
         found.get("input"),
         found["candidate"],
@@ -54,9 +65,29 @@ def find_layout(headed: Headed) -> Layout:
         found.get("frequency"),
         found.get("input_frequency"),
         found.get("hand"),
-        constraints=[column for column in columns if headings[column]],
+        constraints=[column for column in columns if headings[column] and column not in worked_out],
         nameless=[column for column in columns if not headings[column]],
+        worked_out=worked_out,
     )
+
+
+def _worked_out(headed: Headed, columns: list[int]) -> list[int]:
+    """Their values tell them from constraints of those names: they are seldom all whole.
+
+    H and Harmony must also come last, or before another such column. P and Z need company.
+    """
+    headings = headed.header.cells
+    found: list[int] = []
+    last = True
+    for column in reversed(columns):
+        heading = headings[column]
+        named = _WORKED_OUT.fullmatch(heading) or (last and _MAYBE_WORKED_OUT.fullmatch(heading))
+        if named and (column + 1 in found or any(map(_FRACTION.search, headed.sample(column)))):
+            found.insert(0, column)
+        else:
+            last = False
+    only_letters = all(headings[column].casefold() in ("p", "z") for column in found)
+    return [] if only_letters or found == columns else found
 
 
 def _set_apart(headed: Headed, columns: list[int]) -> dict[str, int]:

@@ -7,13 +7,13 @@ from difflib import SequenceMatcher
 from itertools import combinations
 from string import ascii_uppercase
 
-from olsim.formats.cells import COMMENT, unguard
+from olsim.formats.cells import unguard
+from olsim.formats.margins import TITLE_ROWS, groups_columns, uncommented
 from olsim.formats.table import Row, Table
 from olsim.formats.transcriptions import BOUNDARIES, GLOSS_HEADING, is_gloss
 from olsim.ot.errors import OlsimError
 from olsim.ot.paradigm_table import BOUNDARY, STEM, template
 
-_TITLE_ROWS = 10
 _ROWS_SAMPLED = 50
 
 _STEM_HEADING = re.compile(r"(?i)(stem|root|lexeme|lemma)s?")
@@ -37,7 +37,7 @@ class ParadigmLayout:
 
 
 def find_paradigm_layout(table: Table) -> ParadigmLayout:
-    rows = [row for row in table.rows if not COMMENT.match(next(filter(None, row.cells)))]
+    rows = uncommented(table)
     if not rows:
         raise OlsimError(f"{table.name} is empty")
     layout = _split(table, rows)
@@ -69,7 +69,7 @@ def find_paradigm_layout(table: Table) -> ParadigmLayout:
 
 def _split(table: Table, rows: list[Row]) -> ParadigmLayout:
     """The header is the first row with a telling heading, or else the first full row of names."""
-    top = rows[:_TITLE_ROWS]
+    top = rows[:TITLE_ROWS]
     widths = [sum(map(bool, row.cells)) for row in top]
     telling = [i for i, row in enumerate(top) if _is_telling(row)]
     # A header may leave the corner blank, so it can be one cell narrower than the rows.
@@ -81,9 +81,23 @@ def _split(table: Table, rows: list[Row]) -> ParadigmLayout:
         return ParadigmLayout(rows[start:], None, notes=[note])
     header = rows[first]
     body = [row for row in rows[first + 1 :] if row.cells != header.cells]
+    if groups_columns(header) and len(body) > 1 and _names_subcolumns(header, body[0]):
+        pairs = zip(header.cells, body.pop(0).cells, strict=True)
+        header = header._replace(cells=tuple(_subheading(*pair) for pair in pairs))
     if not body:
         raise OlsimError(f"{table.place(header)}: there are no words below this row of names")
     return ParadigmLayout(body, header)
+
+
+def _names_subcolumns(header: Row, row: Row) -> bool:
+    """Whether a row has Nom and Gen, say, below Singular. It names no stem of its own."""
+    return row.cells[0] in ("", header.cells[0]) and not _are_words(row.cells[1:])
+
+
+def _subheading(group: str, own: str) -> str:
+    if template(_heading(own)) or group in ("", own):
+        return own
+    return f"{group}.{own}" if own else group
 
 
 def _is_telling(row: Row) -> bool:

@@ -1,6 +1,5 @@
 """Reading data. A file's kind is told from what is in it, not from its name."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
@@ -12,7 +11,7 @@ from olsim.formats.assemble import examples
 from olsim.formats.cells import unguard
 from olsim.formats.ercs import read_ercs
 from olsim.formats.files import StrPath
-from olsim.formats.header import Headed, role
+from olsim.formats.header import Headed
 from olsim.formats.layout import find_layout
 from olsim.formats.table import Table, memory_table, text_table
 from olsim.formats.tableaux import read_tableaux
@@ -20,8 +19,6 @@ from olsim.formats.text import decode, read_bytes, read_text
 from olsim.formats.workbook import Sheet, is_workbook, read_sheets
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
-
-NOTES_HEADING = re.compile(r"(?i)notes?|remarks?|comments?|gloss(es)?|meaning|source|#|no\.?")
 
 
 def read_dataset(
@@ -52,32 +49,6 @@ def read_dataset(
         con = read_apriori(open_table(apriori, None, notes), dataset.con, dataset.abbreviations)
         dataset = replace(dataset, con=con)
     return replace(dataset, notes=(*notes, *dataset.notes))
-
-
-def read_languages(path: StrPath) -> dict[str, dict[str, str]]:
-    """For each language, each input's overt form, from a table with those three columns."""
-    table = open_table(path, None, [])
-    headed = Headed.of(table)
-    columns = [c for c in headed.columns if not NOTES_HEADING.fullmatch(headed.header.cells[c])]
-    if len(columns) != 3:
-        raise OlsimError(f"{table.place(headed.header)}: expected language, input and overt form")
-    roles = {role(headed.header.cells[column]): column for column in columns}
-    if roles.keys() == {None, "input", "candidate"}:
-        columns = [roles[None], roles["input"], roles["candidate"]]
-    elif not any(roles) and headed.header.cells[columns[0]].casefold() != "language":
-        raise OlsimError(f"{table.place(headed.header)}: expected a header: language, input, overt")
-    languages: dict[str, dict[str, str]] = {}
-    for row in headed.below:
-        cells = [unguard(row.cells[column]) for column in columns]
-        language, input, form = cells
-        if not all(cells):
-            raise OlsimError(f"{table.place(row, columns[cells.index('')])}: the cell is empty")
-        earlier = languages.setdefault(language, {}).setdefault(input, form)
-        if earlier != form:
-            raise OlsimError(
-                f"{table.place(row)}: language {language} already has {earlier} for {input}"
-            )
-    return languages
 
 
 def open_table(source: object, sheet: str | None, notes: list[str]) -> Table:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import StringIO
 from itertools import chain, islice
-from math import isfinite
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
+from olsim.formats.cells import COMMENT, amount
 from olsim.formats.read import open_table
 from olsim.formats.text import read_text
 from olsim.ot.errors import OlsimError, TooLargeError
@@ -29,8 +30,10 @@ HEADINGS = {
 
 _DELIMITERS = "\t,;|"
 _ROWS_ABOVE_A_HEADER = 10
+_COUNT_HEADINGS = ("count", "frequency", "freq")
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _AGE = re.compile(r"(\d+);(\d*)(?:\.(\d*))?")
+_PLAIN_NUMBER = re.compile(r"\d{1,15}(?:\.\d*)?")
 _MONTHS_IN_A_YEAR = 12
 _DAYS_IN_A_MONTH = 365.25 / _MONTHS_IN_A_YEAR
 
@@ -122,6 +125,7 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _read(name: str, rows: Iterator[_Row]) -> Tokens:
+    rows = (row for row in rows if not (row[1] and COMMENT.match(row[1][0])))
     first = list(islice(rows, _ROWS_ABOVE_A_HEADER))
     headers = (place for place, (_, cells) in enumerate(first) if _is_header(cells))
     header = next(headers, None)
@@ -129,7 +133,14 @@ def _read(name: str, rows: Iterator[_Row]) -> Tokens:
         if any(len(cells) > 1 for _, cells in first):
             raise OlsimError(f"{name}: a table needs a column headed 'token'")
         return _collect(name, chain(first, rows), _Columns(0))
-    return _collect(name, chain(first[header + 1 :], rows), _columns(name, first[header]))
+    found = _collect(name, chain(first[header + 1 :], rows), _columns(name, first[header]))
+    counted = any(_plain(cell) in _COUNT_HEADINGS for cell in first[header][1])
+    if counted and len(found.lines) == len(found.tokens):
+        raise OlsimError(
+            f"{name} has each form once, with a count, but a stream has a row for each token; "
+            "give a list with counts as 'overt'"
+        )
+    return found
 
 
 def _columns(name: str, header: _Row) -> _Columns:
@@ -174,7 +185,7 @@ def _collect(name: str, rows: Iterable[_Row], columns: _Columns) -> Tokens:
             found.lines[token] = line
         found.tokens.append(numbers[token])
         if columns.speaker is not None:
-            speaker = cells[columns.speaker] or "unknown"
+            speaker = normalize("NFC", cells[columns.speaker]) or "unknown"
             found.said_by.append(speakers.setdefault(speaker, len(speakers)))
         if columns.time is not None:
             found.times.append(_time(cells[columns.time], name, line))
@@ -192,10 +203,10 @@ def _time(cell: str, name: str, line: int) -> float:
         years, months, days = (int(part or 0) for part in age.groups())
         return years * _MONTHS_IN_A_YEAR + months + days / _DAYS_IN_A_MONTH
     try:
-        time = float(cell.replace(",", "."))
-    except ValueError:
-        time = -1
-    if not (isfinite(time) and time >= 0):
+        time = float(cell) if _PLAIN_NUMBER.fullmatch(cell) else amount(cell, None)
+    except ValueError as error:
+        raise OlsimError(f"{name}, line {line}: {error}") from None
+    if time is None:
         raise OlsimError(
             f"{name}, line {line}: '{cell}' is no time; give a number from 0 up, or an age "
             "such as 2;3.15"

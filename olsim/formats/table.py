@@ -16,6 +16,8 @@ _LINES_SAMPLED = 60
 _QUOTED = r'"((?:[^"]|"")*+)"'
 _QUOTED_CELL = re.compile(rf"(?<![^\s{_DELIMITERS}]){_QUOTED}(?![^\s{_DELIMITERS}])")
 _QUOTED_BETWEEN_TABS = re.compile(r'(?<![^\t\n]) *"(?:[^"\t]|"")*+" *(?![^\t\n])')
+_SEPARATOR_LINE = re.compile(r'"?sep=."?')
+"""A hint to Excel, above the table."""
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 
 
@@ -61,6 +63,8 @@ def require_room(name: str, cells: int) -> None:
 def text_table(text: str, name: str) -> Table:
     text = _INVISIBLE.sub("", text)
     lines = text.split("\n")
+    if _SEPARATOR_LINE.fullmatch(lines[0]):
+        lines[0] = ""
     sample = _QUOTED_CELL.sub("", "\n".join(lines[:_LINES_SAMPLED])).split("\n")
     counts = {mark: sum(mark in line for line in sample) for mark in _DELIMITERS}
     # Names are full of commas and bars, so a rarer mark wins if it is on enough of the lines.

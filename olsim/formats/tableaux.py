@@ -12,6 +12,7 @@ from olsim.formats import cells
 from olsim.formats.assemble import Entry, assemble, examples
 from olsim.formats.header import Headed, role
 from olsim.formats.layout import Layout, find_layout
+from olsim.formats.margins import without_total
 from olsim.formats.table import Row
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
@@ -64,6 +65,7 @@ class _Reader:
             else:
                 groups.append((input, entries))
                 by_input[key] = entries
+        groups = [(input, _spelled_alike(entries)) for input, entries in groups]
         if self.layout.hidden is not None:
             groups = [(input, _once_per_form(entries)) for input, entries in groups]
         if self.layout.input_frequency is not None:
@@ -91,7 +93,7 @@ class _Reader:
         """Each input that is written out, with the rows down to the next."""
         input = self._corner(self.headed.header) or ("input" if self.layout.input is None else "")
         rows: list[Row] = []
-        for row in self.headed.body:
+        for row in self._body():
             is_header = self.headed.repeats_header(row)
             given = self._corner(row) if is_header else _cell(row, self.layout.input)
             if given:
@@ -103,6 +105,12 @@ class _Reader:
             if not is_header:
                 rows.append(row)
         yield cells.unguard(input), rows
+
+    def _body(self) -> list[Row]:
+        rows = self.headed.body
+        if rows and not rows[-1].cells[self.layout.candidate]:
+            return without_total(rows)
+        return rows
 
     def _corner(self, header: Row) -> str:
         """The input, where it is written in the header as in a printed tableau."""
@@ -180,6 +188,8 @@ class _Reader:
                         f"row {self.headed.header.number} gives no constraint name"
                     )
             yield f"{name}: column {column + 1} has no heading and was ignored."
+        if worked_out := [self.headed.header.cells[c] for c in self.layout.worked_out]:
+            yield f"{name}: these columns are not read as constraints: {', '.join(worked_out)}."
         if self.skipped:
             numbers = examples(str(row.number) for row in self.skipped)
             yield f"{name}: rows with no candidate were ignored: {numbers}."
@@ -195,6 +205,18 @@ def _picker(columns: list[int]) -> Callable[[Sequence[str]], Sequence[str]]:
 
 def _cell(row: Row, column: int | None) -> str:
     return "" if column is None else row.cells[column]
+
+
+def _spelled_alike(entries: list[Entry]) -> list[Entry]:
+    """A form that is typed with its accents composed and not keeps its first spelling."""
+    if all(entry.overt.isascii() for entry in entries):
+        return entries
+    spellings: dict[str, str] = {}
+
+    def first(form: str) -> str:
+        return spellings.setdefault(normalize("NFC", form), form)
+
+    return [Entry(row, first(name), first(overt), count) for row, name, overt, count in entries]
 
 
 def _once_per_form(entries: list[Entry]) -> list[Entry]:

@@ -3,17 +3,23 @@
 import re
 from os import PathLike
 
-from olsim.formats.cells import COMMENT, decimal_mark, frequency, is_count
+from olsim.formats.cells import decimal_mark, doubtful_count, frequency, is_count
 from olsim.formats.header import role
+from olsim.formats.margins import (
+    TITLE_ROWS,
+    numbers_rows,
+    uncommented,
+    without_title,
+    without_total,
+)
 from olsim.formats.read import open_table
 from olsim.formats.table import Row, Table
 from olsim.formats.transcriptions import GLOSS_HEADING, is_gloss, transcription
 from olsim.ot.errors import OlsimError
-from olsim.ot.paradigm_table import uncut
+from olsim.ot.paradigm_table import BOUNDARY
+from olsim.ot.systems.segments.symbols import joined
 
-_TITLE_ROWS = 10
 WORD_HEADING = re.compile(r"(?i)words?|forms?|ipa|transcriptions?|pronunciations?|outputs?")
-_NUMBERING = re.compile(r"(?i)|id|#|no\.|nr\.?|rank|row")
 _SPACED_COUNT = re.compile(r"(?P<before>[\d.]+) +(?P<word>.+)|(?P<form>.+?) +(?P<after>[\d.]+)")
 
 
@@ -27,14 +33,16 @@ def read_word_list(
     """
     if isinstance(source, list | tuple):
         source = [[item] if isinstance(item, str | PathLike) else item for item in source]
-    table = _with_counts_apart(open_table(source, sheet, [] if notes is None else notes))
-    headings, rows = _split(table)
+    notes = [] if notes is None else notes
+    table = _with_counts_apart(open_table(source, sheet, notes))
+    headings, rows = _split(table, notes)
+    rows = without_total(rows)
     words, counts = _columns(table, headings, rows)
-    decimal = None if counts is None else decimal_mark([row.cells[counts] for row in rows])
+    decimal = None if counts is None else _decimal(table, [row.cells[counts] for row in rows])
     found: dict[str, float] = {}
     for row in rows:
         try:
-            word = uncut(transcription(row.cells[words]).word)
+            word = joined(transcription(row.cells[words]).word.split(BOUNDARY))
             tokens = 1.0 if counts is None else _count(row.cells[counts], word, decimal)
         except ValueError as error:
             raise OlsimError(f"{table.place(row)}: {error}") from None
@@ -43,6 +51,15 @@ def read_word_list(
     if not found:
         raise OlsimError(f"{table.name} has no words")
     return found
+
+
+def _decimal(table: Table, counts: list[str]) -> str | None:
+    if cell := doubtful_count(counts):
+        raise OlsimError(
+            f"{table.name}: the count '{cell}' is ambiguous; "
+            f"write {cell.replace('.', '')}, or {cell}0 for a fraction"
+        )
+    return decimal_mark(counts)
 
 
 def _count(cell: str, word: str, decimal: str | None) -> float:
@@ -68,18 +85,18 @@ def _with_counts_apart(table: Table) -> Table:
     return Table.of(table.name, numbered)
 
 
-def _split(table: Table) -> tuple[tuple[str, ...], list[Row]]:
+def _split(table: Table, notes: list[str]) -> tuple[tuple[str, ...], list[Row]]:
     """The headings, which are blank if there are none, and the rows below them."""
-    rows = [row for row in table.rows if not COMMENT.match(next(filter(None, row.cells)))]
+    rows = uncommented(table)
     if not rows:
         raise OlsimError(f"{table.name} is empty")
-    for i, row in enumerate(rows[:_TITLE_ROWS]):
+    for i, row in enumerate(rows[:TITLE_ROWS]):
         counted = any(len(cell) > 1 and role(cell) == "frequency" for cell in row.cells[1:])
         # Further down, "form" is more likely a word than a heading.
         below_titles = all(re.search(r"[A-Z ]", title.cells[0]) for title in rows[:i])
         if below_titles and (counted or any(map(WORD_HEADING.fullmatch, row.cells))):
             return row.cells, rows[i + 1 :]
-    return ("",) * len(rows[0].cells), rows
+    return ("",) * len(rows[0].cells), without_title(table, rows, notes)
 
 
 def _columns(table: Table, headings: tuple[str, ...], rows: list[Row]) -> tuple[int, int | None]:
@@ -91,7 +108,7 @@ def _columns(table: Table, headings: tuple[str, ...], rows: list[Row]) -> tuple[
         if not cells or GLOSS_HEADING.fullmatch(heading) or all(map(is_gloss, cells)):
             continue
         if role(heading) == "frequency" or 2 * sum(map(is_count, cells)) > len(cells):
-            if not (_NUMBERING.fullmatch(heading) and _numbers_rows(cells)):
+            if not numbers_rows(heading, cells):
                 numeric.append(column)
         else:
             textual.append(column)
@@ -99,19 +116,11 @@ def _columns(table: Table, headings: tuple[str, ...], rows: list[Row]) -> tuple[
         raise OlsimError(f"{table.name} has no words")
     # Beside a column headed IPA, one headed Word holds the spelling.
     headed = [c for c in textual if WORD_HEADING.fullmatch(headings[c])]
-    words = (
-        [c for c in headed if not headings[c].casefold().startswith("word")] or headed or textual
-    )
+    transcribed = [c for c in headed if not headings[c].casefold().startswith("word")]
+    words = transcribed or headed or textual
     counts = [c for c in numeric if role(headings[c]) == "frequency"] or numeric
     if len(words) > 1:
         raise OlsimError(f"{table.name} has several columns of text; head the words' column Word")
     if len(counts) > 1:
         raise OlsimError(f"{table.name} has several columns of numbers; head one of them Count")
     return words[0], next(iter(counts), None)
-
-
-def _numbers_rows(cells: list[str]) -> bool:
-    """Whether the cells count up from 0 or 1, as the row numbers that R and pandas write."""
-    numbers = [cell.rstrip(".") for cell in cells]
-    runs = ([str(n) for n in range(first, first + len(cells))] for first in (0, 1))
-    return len(cells) > 2 and numbers in runs

@@ -13,8 +13,9 @@ from typing import Any
 from olsim import bundled
 from olsim.formats.input_lists import read_input_list
 from olsim.formats.kinds import kind_of
+from olsim.formats.language_tables import read_languages
 from olsim.formats.paradigms import read_paradigm
-from olsim.formats.read import read_dataset, read_languages
+from olsim.formats.read import read_dataset
 from olsim.formats.text import decoding, read_text
 from olsim.formats.word_tables import read_word_table
 from olsim.ot.errors import OlsimError, unknown

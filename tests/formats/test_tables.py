@@ -8,7 +8,8 @@ import pandas
 import pytest
 
 from olsim.formats import table, text
-from olsim.formats.read import read_dataset, read_languages
+from olsim.formats.language_tables import read_languages
+from olsim.formats.read import read_dataset
 from olsim.formats.word_tables import read_word_table
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError, TooLargeError
@@ -256,7 +257,7 @@ def test_an_a_priori_matrix_may_use_abbreviations(save):
         (",,,A\nx,a,often,1\n", "row 2, column 3.*'often' as a frequency"),
         (";;;A\nx;a;1,200;1\n", "'1,200' is ambiguous"),
         (",,,A\n,a,1,1\nx,b,1,1\n", "row 2: the first candidate has no input"),
-        (",,,A\nx,a,1,1\nTotal,,1,1\n", "row 3, column 2: the candidate has no name"),
+        (",,,A\nx,a,1,1\ny,,1,1\n", "row 3, column 2: the candidate has no name"),
         ("Input,Output,Heard,A\nx,a,1,1\nx,b,0,0\n", "is 'Heard' a constraint"),
         ("Input,Frequency,A\nx,1,1\n", "a column of candidates"),
         ("ERC,A,B\none,W,L\ntwo,W,X\n", r"row 3, column 3 \(B\): 'X' is not W"),
