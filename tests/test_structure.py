@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import olsim
+from olsim.cli import COMMANDS
 
 PACKAGE = Path(olsim.__file__).parent
 UTILITIES = {"activity", "bundled", "diagnostics"}
@@ -75,3 +76,8 @@ def test_no_modules_import_each_other():
 
 def test_everything_exported_exists():
     assert all(callable(getattr(olsim, name)) for name in olsim.__all__)
+
+
+def test_every_command_is_in_one_group_of_the_help():
+    modules = [name.removeprefix("cli.commands.") for name in MODULES if "cli.commands." in name]
+    assert sorted(name for names in COMMANDS.values() for name in names) == sorted(modules)

@@ -6,16 +6,23 @@ import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from olsim import __version__
-from olsim.cli import commands
 from olsim.experiment.origin import typed
 from olsim.formats.files import sparing_inputs
 from olsim.ot.errors import OlsimError
+
+COMMANDS = {
+    "Learn from data": ("new", "run", "predict", "list"),
+    "Experiment with learners": ("sweep", "explore", "evolve", "compare", "hunt"),
+    "Analyse data with no learner": ("rank", "fit", "typology", "join"),
+    "Look into the log": ("replay", "explain", "query", "repeat"),
+    "Share results": ("report", "plot", "export"),
+}
+"""By what people come to do, as --help lists them."""
 
 _BAD_INPUT = 2
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
@@ -34,9 +41,11 @@ def application() -> typer.Typer:
     """Each module in `commands` gives the command of its name, as a function `command`."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback(invoke_without_command=True)(about)
-    names = [module.name for module in iter_modules(commands.__path__)]
-    for name in set(names) & set(sys.argv[1:2]) or names:
-        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    groups = {name: group for group, names in COMMANDS.items() for name in names}
+    asked_for = groups.keys() & sys.argv[1:2]
+    for name in asked_for or groups:  # loading the others would only slow the start
+        module = import_module(f"olsim.cli.commands.{name}")
+        app.command(name, rich_help_panel=groups[name])(module.command)
     return app
 
 
