@@ -53,7 +53,7 @@ class Routine:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self.seconds = 0.0
-        """The time that it has spent interpreted, in this process."""
+        """The time that this process has spent for want of compiling it."""
         self.compiled = False
 
     def __call__(self, *arguments: Any) -> Any:
@@ -61,9 +61,13 @@ class Routine:
             return _compile(self.function)(*arguments)
         began = thread_time()
         result = self.function(*map(interpreted, arguments))
-        self.seconds += thread_time() - began
-        self.expect(0)
+        self.charge(thread_time() - began)
         return result
+
+    def charge(self, seconds: float) -> None:
+        """Count time that compiling would have saved."""
+        self.seconds += seconds
+        self.expect(0)
 
     def expect(self, seconds: float) -> None:
         """Compile from now on, if the work to come would take too long interpreted."""

@@ -59,18 +59,25 @@ class RuleDriven(ErrorDriven):
         self.rule(settings, work, values, 0.0)
         return revision(state.hierarchy, by_value(values), errors[0].pair)
 
-    def loop(self, data: Sequence[Datum]) -> Loop | None:
-        """None if the loop would not do what `step` does."""
+    @cached_property
+    def routine(self) -> Routine | None:
+        """The loop with this learner's rule in it. None if that would not do what `step` does."""
         if any(map(self.overrides, self.hooks)) or not is_kernel(self.rule):
+            return None
+        listen = listen_strictly if self.settings.strict else listen_by_producing
+        return loop_of(listen, self._chooser, self.rule)
+
+    def loop(self, data: Sequence[Datum]) -> Loop | None:
+        """None also if some datum has readings to be weighed."""
+        if not self.routine:
             return None
         weighs_readings = self.settings.strict and self.options.parsing == "readings"
         for datum in data:
             if weighs_readings if datum.hidden else len(datum.readings) > 1:
                 return None
-        listen = listen_strictly if self.settings.strict else listen_by_producing
         hidden = [datum.hidden for datum in data]
         forms = self._lay_out([datum.readings for datum in data], hidden)
-        return Loop(loop_of(listen, self._chooser, self.rule), forms, self.settings)
+        return Loop(self.routine, forms, self.settings)
 
     def overrides(self, hook: str) -> bool:
         """Whether a hook has been replaced, below the last class that lists the hooks."""

@@ -19,7 +19,7 @@ from olsim.sim.run.outcome import Checkpoint, Rules
 from olsim.sim.run.recorder import Recorder
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.score import Scorer
-from olsim.sim.run.track import adopt
+from olsim.sim.run.track import Track, adopt
 
 _LONGEST_BLOCK = 1 << 15
 
@@ -73,7 +73,8 @@ class Cohort:
         """The step at which the next block should end."""
         budget = self._condition.budget
         length = self._room()
-        if not self._condition.learner.continuous:
+        may_halt = not isinstance(self._rules.automaton, Track)
+        if self._condition.stop_early or may_halt:
             # Most runs end early, so blocks start short and grow.
             length = min(length, self.step // 2 + 1)
         if self._rules.checkpoint is Checkpoint.END_OF_BUDGET:

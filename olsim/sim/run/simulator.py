@@ -84,7 +84,7 @@ class Simulator:
 
     def _forget_if_large(self, runs: int, *, steps: bool) -> None:
         limit = min(_TRANSITIONS_KEPT, _TRANSITIONS_KEPT_PER_RUN * runs)
-        if not self.gearbox.keeps(self.automaton) or len(self.automaton) > limit:
+        if not self.gearbox.keeps(self.automaton, runs) or len(self.automaton) > limit:
             self._forget(steps=steps)
 
     def _forget(self, *, steps: bool) -> None:
