@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -83,7 +83,7 @@ class Datum:
             raise OlsimError(unknown(f"candidate of {tableau.label}", form, tableau.parses))
         return cls(
             f"{tableau.label} → {form}" if label is None else label,
-            tuple(Mapping(tableau, winner) for winner in winners),
+            _mappings(tableau, tuple(winners)),
             hidden=len(winners) > 1 or tableau.candidates[winners[0]] != form,
             input=tableau.input,
             output=tableau.overt[winners[0]],
@@ -126,6 +126,11 @@ class Datum:
             return any(reading.against(0).holds(ranking) for reading in self.readings)
         tableau = self.mappings[0].tableau
         return bool(tableau.most_harmonic(ranking, tableau.all) & self.parses)
+
+
+@lru_cache(maxsize=1 << 12)  # the languages of a sweep share most of their forms
+def _mappings(tableau: Tableau, winners: tuple[int, ...]) -> tuple[Mapping, ...]:
+    return tuple(Mapping(tableau, winner) for winner in winners)
 
 
 def satisfiable(data: Sequence[Datum], con: Con) -> bool | None:

@@ -84,8 +84,10 @@ class Chosen:
         planes = np.append(0, np.ceil(having / _BYTE).astype(np.int64).cumsum())
         bits = ceil(planes[-1] * _BYTE / _WORD) * _WORD
         table = np.zeros((bits, stack.tableaux[0].violations.shape[1]), np.int8)
-        for j, (_, signs, _) in enumerate(possible):
-            table[planes[: len(signs)] * _BYTE + j] = signs
+        owners, depths = np.nonzero(np.arange(len(having)) < counts[:, None])
+        if possible:
+            signs = np.concatenate([signs for _, signs, _ in possible])
+            table[planes[depths] * _BYTE + owners] = signs
         columns = table.T.copy()
         return _Ercs(
             rows=[row for row, _, _ in possible],
