@@ -9,7 +9,6 @@ from functools import cache
 from hashlib import sha256
 from inspect import getclosurevars
 from pathlib import Path
-from time import thread_time
 from types import FunctionType
 from typing import Any, TypeVar
 
@@ -52,27 +51,23 @@ class Routine:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self.seconds = 0.0
-        """The time that this process has spent for want of compiling it."""
         self.compiled = False
+        self._seconds = 0.0
 
     def __call__(self, *arguments: Any) -> Any:
         if self.compiled:
             return _compile(self.function)(*arguments)
-        began = thread_time()
-        result = self.function(*map(interpreted, arguments))
-        self.charge(thread_time() - began)
-        return result
-
-    def charge(self, seconds: float) -> None:
-        """Count time that compiling would have saved."""
-        self.seconds += seconds
-        self.expect(0)
+        return self.function(*map(interpreted, arguments))
 
     def expect(self, seconds: float) -> None:
-        """Compile from now on, if the work to come would take too long interpreted."""
-        if self.seconds + seconds > PATIENCE:
+        """Compile from now on, if the rest of a job would take this long without."""
+        if seconds > PATIENCE:
             self.compiled = True
+
+    def charge(self, seconds: float) -> None:
+        """Where the rest of a job cannot be foreseen, count what has been spent so far."""
+        self._seconds += seconds
+        self.expect(self._seconds)
 
 
 def interpreted(argument: Any) -> Any:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import olsim
+from olsim.ot import compiled
 from olsim.scenario.condition import Voice
 from olsim.sim.run import cohort, simulator
 from olsim.sim.run.schedule import Schedule
@@ -65,6 +66,7 @@ def test_memory_is_flat_in_the_budget(monkeypatch, learner, keys):
         tracemalloc.stop()
         return most
 
+    monkeypatch.setattr(compiled, "PATIENCE", float("inf"))  # loading numba takes memory too
     assert peak(6000) < 1.5 * peak(1000)
 
 

@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from enum import IntEnum
 from itertools import accumulate
+from time import thread_time
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,6 +116,8 @@ class Dice(Chance):
             self._block = np.empty((BLOCK, count))
             self._block_steps = range(step, stop)
             self._block_for = (self.run, count, deviation)
+            began = thread_time()
             _fill_block(self.noise_keys, self.run, step, stop - 1, deviation, self._block)
+            _fill_block.charge(thread_time() - began)
         noise: list[float] = self._block[step % BLOCK].tolist()
         return noise

@@ -70,7 +70,7 @@ class Gearbox:
         seconds = thread_time() - began
         self._seconds += seconds
         self._forms += forms
-        if self._few and self._routine and not self.looping:
+        if self._few and self._routine and self.planned > 1 and not self.looping:
             self._routine.charge(seconds)
 
     def finished(self, runs: int) -> None:
