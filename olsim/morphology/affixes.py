@@ -21,7 +21,7 @@ _STRAY = 2
 _SPANS_KEPT = 6
 _STEM_SEGMENT = 0.1
 """The cost of a stem's segment: enough to move into the affixes what all stems end in."""
-_AFFIX_SEGMENT = 0.2
+_AFFIX_SEGMENT = 0.05
 _TIE = 0.001
 
 

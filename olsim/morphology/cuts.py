@@ -17,7 +17,7 @@ class Cuts:
     templates: tuple[tuple[str, ...], ...]
     rows: tuple[CutRow, ...]
     fixed: frozenset[int]
-    """The rows that were typed with all their hyphens."""
+    """The rows that were typed with hyphens."""
 
     def stem_in(self, column: int) -> int:
         return self.templates[column].index(STEM)

@@ -7,7 +7,7 @@ from itertools import accumulate, combinations, combinations_with_replacement, p
 from olsim.learners.lexical.alignment import align
 from olsim.morphology.affixes import AffixFinder, Column, Distance, Form, Guess, Row, Span
 from olsim.morphology.cuts import Cuts, Pieces, shared_ends
-from olsim.morphology.lone_words import LoneWords
+from olsim.morphology.recutting import Precedents
 from olsim.ot.paradigm_table import BOUNDARY, STEM, ParadigmTable, template
 from olsim.ot.systems.segments.inventory import Inventory, Segments
 
@@ -27,15 +27,7 @@ def propose_cuts(table: ParadigmTable, inventory: Inventory) -> list[Cuts]:
     """Hyphens that the table has are kept."""
     rows = [tuple(_form(word, inventory) for word in stem.words) for stem in table.stems]
     templates = list(map(template, table.headings))
-    fixed = frozenset(
-        number
-        for number, row in enumerate(rows)
-        if all(
-            parts and len(form.hyphens) == len(parts) - 1
-            for form, parts in zip(row, templates, strict=True)
-            if form
-        )
-    )
+    fixed = frozenset(n for n, row in enumerate(rows) if any(form and form.hyphens for form in row))
     if table.is_cut:
         cut = tuple(tuple(form and _split(form.segments, form.hyphens) for form in r) for r in rows)
         return [Cuts(tuple(filter(None, templates)), cut, fixed)]
@@ -49,8 +41,8 @@ def propose_cuts(table: ParadigmTable, inventory: Inventory) -> list[Cuts]:
         for steadiness in _STEADINESS:
             spans = [finder.cut(row, guess, steadiness)[1] for row in rows]
             cuts = _Cutter(table, rows, spans, guess, distance).cuts(fixed)
-            lone = LoneWords(cuts, inventory)
-            likeliest = {n: lone.options(n)[0] for n in range(len(rows)) if cuts.is_lone(n)}
+            precedents = Precedents(cuts, inventory)
+            likeliest = {n: precedents.likeliest(n) for n in range(len(rows)) if cuts.is_lone(n)}
             proposals[cuts.with_rows(likeliest)] = None
     return list(proposals)
 

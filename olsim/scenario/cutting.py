@@ -6,8 +6,8 @@ from dataclasses import replace
 from olsim.formats.paradigms import read_paradigm
 from olsim.learners.lexical.fitting import Fit, fit
 from olsim.morphology.cuts import Cuts
-from olsim.morphology.lone_words import LoneWords
 from olsim.morphology.proposals import propose_cuts
+from olsim.morphology.recutting import rederived
 from olsim.ot.bits import members
 from olsim.ot.errors import OlsimError, TooLargeError
 from olsim.ot.paradigm_table import ParadigmTable
@@ -51,11 +51,11 @@ def _learnable(
         found = _fit(evident, table, system)
         if found is None:
             continue
-        best = BestPaths(system, [c for stratum in found.hierarchy for c in members(stratum)])
-        words = LoneWords(cuts, system.inventory)
-        settled = {row: words.derivable(row, found.lexicon, best) or cuts.rows[row] for row in lone}
-        if not lone or _fit(cuts.with_rows(settled), table, system):
-            yield cuts.with_rows(settled)
+        grammar = BestPaths(system, [c for stratum in found.hierarchy for c in members(stratum)])
+        stems = [found.lexicon.get(stem.name, ()) for stem in table.stems]
+        recut = cuts.with_rows(rederived(cuts, stems, found.lexicon, grammar, system.inventory))
+        if _fit(recut, table, system):
+            yield recut
 
 
 def _fit(cuts: Cuts, table: ParadigmTable, system: SegmentSystem) -> Fit | None:

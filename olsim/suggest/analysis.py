@@ -59,9 +59,12 @@ def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
     pool = Pool(inventory, list(map(inventory.read, table.words())), list(spliced))
     search = Search(pool, work)
     trial, outcome = _with_allophony(*search.best(proposals))
-    whole = trial.alternations.cuts.with_rows(trial.settled(outcome))
+    recut = trial.recut(outcome)
+    whole = trial.alternations.cuts.with_rows(recut)
     grammar = trial.grammar(outcome)
-    salvaged = {row: _salvaged(whole, row, trial, outcome, grammar) for row in outcome.exceptions}
+    salvaged = {
+        row: _salvaged(whole, row, trial, grammar) for row in outcome.exceptions - recut.keys()
+    }
     constraints = list(map(pool.suggestion, outcome.constraints))
     general = pool.faithfulness.stock(outcome.processes.gen).general
     analysis = Analysis(
@@ -113,7 +116,7 @@ def _gaps(trial: Trial, outcome: Outcome) -> Iterator[set[Segments]]:
                 yield set(map(output_of, paths))
 
 
-def _salvaged(cuts: Cuts, row: int, trial: Trial, outcome: Outcome, grammar: BestPaths) -> CutRow:
+def _salvaged(cuts: Cuts, row: int, trial: Trial, grammar: BestPaths) -> CutRow:
     """The most words of an exceptional stem that the grammar gives from one of its allomorphs."""
     affixes = trial.alternations.affix_forms(trial.directions)
     words = {column: pieces for column, pieces in enumerate(cuts.rows[row]) if pieces}

@@ -69,7 +69,9 @@ def useful_bans(
     among_first = np.ones(len(order), bool)
     among_first[_ALIKE_KEPT:] = (kinds[_ALIKE_KEPT:] != kinds[:-_ALIKE_KEPT]).any(axis=1)
     kept = order[among_first | simple[at][order]]
-    kept = kept[np.lexsort((kept, costs[at][kept]))][:_MOST_KEPT]
+    reach = _matched(members, novel, np.ones(len(novel)), length)[at]
+    merit = np.where(simple[at], np.inf, np.log2(reach + 1) - costs[at])
+    kept = np.sort(kept[np.argsort(-merit[kept], kind="stable")[:_MOST_KEPT]])
     return Bans(sequences[kept], costs[at][kept])
 
 

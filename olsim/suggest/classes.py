@@ -3,6 +3,7 @@
 Complexity, here and throughout the package, is a length of description in rough bits.
 """
 
+from itertools import product
 from typing import NamedTuple
 
 from olsim.ot.systems.segments.inventory import Inventory
@@ -18,7 +19,12 @@ ONE_SEGMENT = 4
 """The complexity of naming a segment by its symbol."""
 
 _MOST_FEATURES = 3
+_MOST_COMPLEX = 7
 _SHARED_FEATURES = ("sonorant", "voice", "continuant")
+_VOWEL_FEATURES = ("high", "low", "back", "round", "tense", "long")
+"""Each costs one more in a class of consonants."""
+_PRIVATIVE = frozenset(["-labial", "-coronal", "-dorsal"])
+"""Each costs one more: a class is seldom defined by an articulator that it lacks."""
 _MIXED = 2
 """Added for a class that has both vowels and consonants by some other feature, such as [+high]."""
 _ABBREVIATIONS = {
@@ -70,17 +76,19 @@ def natural_classes(inventory: Inventory, among: int) -> list[NaturalClass]:
         for feature in contrastive_features(inventory)
         for sign in "+-"
     }
-    bundles: dict[int, tuple[str, ...]] = {among: ()}
+    vowels = inventory.having("+", "syllabic")
+    simplest: dict[int, tuple[int, tuple[str, ...]]] = {among: (0, ())}
     for size in range(_MOST_FEATURES):
-        for segments, bundle in [item for item in bundles.items() if len(item[1]) == size]:
-            for value, having in values.items():
-                known = bundles.get(segments & having)
-                if known is None or _complexity((*bundle, value)) < _complexity(known):
-                    bundles[segments & having] = (*bundle, value)
+        shorter = [(segments, b) for segments, (_, b) in simplest.items() if len(b) == size]
+        for (segments, bundle), (value, having) in product(shorter, values.items()):
+            narrower = segments & having
+            complexity = _complexity(narrower, (*bundle, value), vowels)
+            if narrower not in simplest or complexity < simplest[narrower][0]:
+                simplest[narrower] = complexity, (*bundle, value)
     classes = {
-        segments: _described(segments, bundle, inventory)
-        for segments, bundle in bundles.items()
-        if segments and bundle
+        segments: NaturalClass(segments, *_written(bundle, inventory), complexity)
+        for segments, (complexity, bundle) in simplest.items()
+        if segments and bundle and complexity <= _MOST_COMPLEX
     }
     for segment, symbol in enumerate(inventory.symbols):
         alone = 1 << segment
@@ -89,16 +97,18 @@ def natural_classes(inventory: Inventory, among: int) -> list[NaturalClass]:
     return sorted(classes.values(), key=lambda found: found.complexity)
 
 
-def _complexity(bundle: tuple[str, ...]) -> int:
-    return sum(feature_complexity(value[1:]) for value in bundle)
+def _complexity(segments: int, bundle: tuple[str, ...], vowels: int) -> int:
+    features = [value[1:] for value in bundle]
+    complexity = sum(map(feature_complexity, features)) + len(_PRIVATIVE.intersection(bundle))
+    if not segments & vowels:
+        return complexity + sum(feature in _VOWEL_FEATURES for feature in features)
+    if segments & ~vowels and not set(features) <= set(_SHARED_FEATURES):
+        return complexity + _MIXED
+    return complexity
 
 
-def _described(segments: int, bundle: tuple[str, ...], inventory: Inventory) -> NaturalClass:
+def _written(bundle: tuple[str, ...], inventory: Inventory) -> tuple[str, str]:
+    """As a scenario has it, and as a name has it."""
     values = sorted(bundle, key=lambda value: inventory.column(value[1:]))
     short = " ".join(value[0] + _ABBREVIATIONS.get(value[1:], value[1:]) for value in values)
-    name = _LETTERS.get(bundle, f"[{short}]")
-    vowels = inventory.having("+", "syllabic")
-    complexity = _complexity(bundle)
-    if segments & vowels and segments & ~vowels and bundle[0][1:] not in _SHARED_FEATURES:
-        complexity += _MIXED
-    return NaturalClass(segments, " ".join(values), name, complexity)
+    return " ".join(values), _LETTERS.get(bundle, f"[{short}]")

@@ -28,7 +28,7 @@ Marks = NDArray[np.int8]
 ANY_CONSTRAINT = 4
 """The complexity that a constraint has before it names anything."""
 
-_VIOLATED = (4, 2)
+_VIOLATED = (5, 2)
 """What is added to a constraint's complexity if the words violate it often, or at all.
 
 One that they obey says more about them.
@@ -63,9 +63,9 @@ def tiers(inventory: Inventory) -> Iterator[Tier]:
     seen = {inventory.all}
     for bundle, suffix, complexity in [
         ("+syllabic", "", 1),
-        ("-syllabic", "/C", 3),
-        ("+strident", "/[+strid]", 3),
-        ("-syllabic +sonorant -nasal +coronal", "/liquids", 3),
+        ("-syllabic", "/C-tier", 3),
+        ("+strident", "/strident-tier", 3),
+        ("-syllabic +sonorant -nasal +coronal", "/liquid-tier", 3),
         (" ".join(harmonic), "/non-neutral", 4),
     ]:
         segments = inventory.natural_class(bundle)
@@ -113,8 +113,10 @@ class TierConstraints:
         own = np.concatenate([ban_complexity, list(map(_agree_complexity, self._agrees))])
         self.complexity = ANY_CONSTRAINT + tier.complexity + own + self._untruth(words)
         shares = np.minimum(members.sum(axis=1) / tier.segments.bit_count(), 1)
-        self.breadth = np.concatenate([shares[self._bans].prod(axis=1), np.ones(len(self._agrees))])
-        """The share of sequences that a constraint looks at: the more general, the larger."""
+        first, second, _ = self._bans.T
+        breadth = np.where(first == second, 1, shares[self._bans].prod(axis=1))
+        self.breadth = np.concatenate([breadth, np.ones(len(self._agrees))])
+        """The share of sequences that a ban looks at. Agree and the OCP count as wholly general."""
 
     def projected(self, word: Segments) -> Segments:
         """A word as the tier sees it, between its edges."""
@@ -153,9 +155,10 @@ class TierConstraints:
         if first is None or second is None:
             return Suggestion(name if self.tier.bundle else f"{name}/adjacent", {"agree": feature})
         if first == second:
-            return Suggestion(f"{name}/{first.name}", {"agree": feature, "among": first.bundle})
-        among = [first.bundle, second.bundle]
-        return Suggestion(f"{name}/{first.name}{second.name}", {"agree": feature, "among": among})
+            among = f"{first.name}…{first.name}" if self.tier.bundle else first.name
+            return Suggestion(f"{name}/{among}", {"agree": feature, "among": first.bundle})
+        pair = [first.bundle, second.bundle]
+        return Suggestion(f"{name}/{first.name}{second.name}", {"agree": feature, "among": pair})
 
     def _useful_bans(
         self, members: NDArray[np.bool_], words: Sequence[Segments], suspects: Sequence[Segments]

@@ -18,6 +18,7 @@ from olsim.suggest.faithfulness import FaithfulnessConstraints
 from olsim.suggest.markedness import Marks, Suggestion, TierConstraints, tiers
 
 _COMPARISONS_KEPT = 4096
+_CONTRASTS_KEPT = 1 << 15
 _WORDS_SAMPLED = 400
 
 
@@ -52,6 +53,7 @@ class Pool:
         self.order = np.lexsort((-self.breadth, self.complexity))
         """The simplest first and, of equally simple ones, the most general."""
         self.preferences = lru_cache(_COMPARISONS_KEPT)(self._preferences)
+        self.contrast = lru_cache(_CONTRASTS_KEPT)(self._contrast)
         self._projected = lru_cache(_COMPARISONS_KEPT)(self._on_each_tier)
 
     def suggestion(self, constraint: int) -> Suggestion:
@@ -72,7 +74,7 @@ class Pool:
                 violated[start : start + tier.size] |= tier.marks(window) > 0
         return violated
 
-    def contrast(self, winner: Path, loser: Path) -> Contrast:
+    def _contrast(self, winner: Path, loser: Path) -> Contrast:
         own = list(filter(is_unfaithful, winner))
         other = []
         for edit in filter(is_unfaithful, loser):

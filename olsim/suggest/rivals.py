@@ -34,9 +34,17 @@ class Processes:
         self._targets: dict[int, list[int | None]] = {}
 
     @property
+    def needs(self) -> dict[str | int | None, int]:
+        """What Gen must have, each with its complexity: features, segments to insert, deletion."""
+        needs: dict[str | int | None, int] = dict.fromkeys(self.gen.change, _EACH_FEATURE)
+        needs.update(dict.fromkeys(self.gen.insert, _EACH_INSERTED))
+        if self.gen.delete:
+            needs[None] = _DELETION
+        return needs
+
+    @property
     def complexity(self) -> int:
-        change, delete, insert = self.gen[:3]
-        return _EACH_FEATURE * len(change) + _DELETION * delete + _EACH_INSERTED * len(insert)
+        return sum(self.needs.values())
 
     def allow(self, path: Path) -> bool:
         return all(map(self._allows, filter(is_unfaithful, path)))

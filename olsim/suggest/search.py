@@ -7,6 +7,7 @@ ends when a refined proposal is simpler than any other can hope to be.
 
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
+from itertools import count
 from math import inf
 
 from olsim.suggest.alternations import Alternations, Directions
@@ -36,13 +37,15 @@ class Search:
         self._work = work
         self.cut_short = False
         """Whether the bound on work kept it from something that it would have tried."""
+        self._numbers = count()
         self._queue: list[_Entry] = []
         self._seen: set[tuple[Alternations, Directions]] = set()
 
     def best(self, proposals: list[Alternations]) -> tuple[Trial, Outcome]:
-        for alternations in proposals:
-            for directions in alternations.starts():
-                self._propose(alternations, directions)
+        starts = [self._trial(each, way) for each in proposals for way in each.starts()]
+        # The smaller its Gen, the sooner a proposal gives a bound by which to drop the others.
+        for trial in sorted(filter(None, starts), key=Trial.gen_complexity):
+            self._propose(trial)
         while not self._queue[0].refined:
             if self._work.exhausted and any(entry.refined for entry in self._queue):
                 break
@@ -65,20 +68,24 @@ class Search:
             entry.expanded = True
             heappush(self._queue, entry)
             for directions in trial.alternations.neighbours(trial.directions):
-                self._propose(trial.alternations, directions)
+                self._propose(self._trial(trial.alternations, directions))
         else:
             entry.outcome = trial.refine(entry.outcome)
             entry.complexity = entry.outcome.complexity
             entry.refined = True
             heappush(self._queue, entry)
 
-    def _propose(self, alternations: Alternations, directions: Directions) -> None:
-        if (alternations, directions) in self._seen or not self._exploring:
-            return
+    def _trial(self, alternations: Alternations, directions: Directions) -> Trial | None:
+        """None if it has been tried."""
+        if (alternations, directions) in self._seen:
+            return None
         self._seen.add((alternations, directions))
-        trial = Trial(alternations, directions, self._pool, self._work)
-        bound = self._queue[0].complexity + _SLACK if self._queue else inf
-        self._screen(_Entry(bound, len(self._seen), trial, None), bound)
+        return Trial(alternations, directions, self._pool, self._work)
+
+    def _propose(self, trial: Trial | None) -> None:
+        if trial and self._exploring:
+            bound = self._queue[0].complexity + _SLACK if self._queue else inf
+            self._screen(_Entry(bound, next(self._numbers), trial, None), bound)
 
     def _screen(self, entry: _Entry, bound: float) -> None:
         entry.outcome = entry.trial.screen(bound)

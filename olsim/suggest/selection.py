@@ -5,25 +5,30 @@ be left out at a price too, so a constraint is taken only if it says more than a
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from olsim.ot.bits import lowest, pack, unpack
+from olsim.ot.bits import each, lowest, pack
 from olsim.ot.erc import ErcTable
 from olsim.ot.ranking.rcd import Stage
 from olsim.suggest.faithfulness import Stock
-from olsim.suggest.markedness import Marks
+from olsim.suggest.markedness import ANY_CONSTRAINT, Marks
 from olsim.suggest.pool import Pool
 from olsim.suggest.work import Work
 
 EXCEPTION = 8
 """The complexity of listing one stem as an exception."""
+ANY_EXCEPTION = 3
+"""That of there being exceptions at all."""
 MAX_CONSTRAINTS = 10
 """Beyond the stock faithfulness constraints."""
 
+_BYTE = 255
 _BEAM = 4
 _TRIED = 3
 """Of the constraints that no simpler one does as well as, how many are tried at each step."""
@@ -50,9 +55,15 @@ class Evidence:
     """Winner-loser pairs over the whole pool: 1 where the winner is preferred, -1 the loser."""
 
     def __init__(
-        self, pool: Pool, stock: Stock, pairs: Sequence[tuple[int, Marks]], work: Work
+        self,
+        pool: Pool,
+        stock: Stock,
+        pairs: Sequence[tuple[int, Marks]],
+        left_out: int,
+        work: Work,
     ) -> None:
-        """Each pair comes with the number of its stem."""
+        """Each pair comes with the number of its stem. So many stems are `left_out` already."""
+        self._left_out = left_out
         self._pool = pool
         self._stock = stock
         self._work = work
@@ -62,7 +73,8 @@ class Evidence:
         for row, stem in enumerate(self._stems):
             self._rows_of[stem] = self._rows_of.get(stem, 0) | 1 << row
         self._all = (1 << len(pairs)) - 1
-        self._columns: dict[int, tuple[int, int]] = {}
+        self._bytes = [signs.data.cast("B") for signs in self._signs]
+        self._column = cache(self._read_column)
         self._losses = {0: np.zeros(len(pool.complexity), np.int16)}
         general = self.table(stock.general)
         everyone = (1 << len(stock.general)) - 1
@@ -74,16 +86,16 @@ class Evidence:
         self._order = pool.order[np.argsort(self._prices[pool.order], kind="stable")]
 
     def table(self, constraints: Sequence[int], rows: int = -1) -> ErcTable:
-        new = [c for c in constraints if c not in self._columns]
-        if new:
-            indices = np.array(new)
-            signs = np.array([row[indices] for row in self._signs]).reshape(-1, len(new)).T
-            self._columns.update(
-                zip(new, zip(pack(signs > 0), pack(signs < 0), strict=True), strict=True)
-            )
-        w = [self._columns[c][0] & rows for c in constraints]
-        l = [self._columns[c][1] & rows for c in constraints]
+        columns = list(map(self._column, constraints))
+        w = [won & rows for won, _ in columns]
+        l = [lost & rows for _, lost in columns]
         return ErcTable(w, l, len(self._signs))
+
+    def _read_column(self, constraint: int) -> tuple[int, int]:
+        """The rows in which a constraint prefers the winner, and those in which the loser."""
+        signs = np.frombuffer(bytes(map(itemgetter(constraint), self._bytes)), np.int8)
+        won, lost = pack(np.array([signs > 0, signs < 0]))
+        return won, lost
 
     def rows_of(self, stems: frozenset[int]) -> int:
         return sum(self._rows_of.get(stem, 0) for stem in stems)
@@ -118,7 +130,8 @@ class Evidence:
                 break
             following: dict[int, _State] = {}
             for state in sorted(after for before in beam for after in self._steps(before)):
-                if state.complexity < bound:
+                to_come = ANY_CONSTRAINT if state.rows else 0
+                if state.complexity + EXCEPTION * self._left_out + to_come < bound:
                     following.setdefault(state.rows, state)
             finished = [following.pop(0)] if 0 in following else []
             hopeful = sorted(following.values(), key=self._promise)[:_BEAM]
@@ -132,7 +145,7 @@ class Evidence:
 
     def _at_worst(self, state: _State) -> int:
         """About the complexity of stopping here."""
-        stems = {self._stems[row] for row in self._listed(state.rows & self._unfaithful)}
+        stems = {self._stems[row] for row in each(state.rows & self._unfaithful)}
         return state.complexity + EXCEPTION * len(stems)
 
     def _needy(self, rows: int) -> int:
@@ -153,7 +166,7 @@ class Evidence:
 
     def _without(self, state: _State, rows: int) -> _State:
         """Leave out the stems that these rows belong to."""
-        stems = frozenset(self._stems[row] for row in self._listed(rows))
+        stems = frozenset(self._stems[row] for row in each(rows))
         complexity = state.complexity + EXCEPTION * len(stems)
         left = state.rows & ~self.rows_of(stems)
         return self._closed(_State(complexity, state.chosen, state.exceptions | stems, left))
@@ -170,41 +183,48 @@ class Evidence:
         gains = self._count(self._needy(state.rows), 1)
         losses = self._lost(state.rows)
         present = {*self._stock.general, *self._stock.special, *state.chosen}
-        drivers = [c for most in _LOSSES for c in self._best(gains * (losses <= most))]
+        helpful = self._order[gains[self._order] > 0]
+        rankable = self._order[losses[self._order] == 0]
+        drivers = [
+            c for most in _LOSSES for c in self._best(helpful[losses[helpful] <= most], gains)
+        ]
+        # Of those that gain most, one may also settle which repair is made.
+        free = helpful[losses[helpful] == 0]
+        foremost = free[gains[free] == gains[free].max(initial=0)]
+        drivers += self._best(foremost, self._count(state.rows & self._contested, 1))
         for driver in dict.fromkeys(drivers):
             before = state if driver in present else self._with(state, driver)
-            yield from self._unblocked(before, driver, losses == 0, state.rows)
+            steps = self._unblocked(before, driver, rankable)
+            yield from (step for step in steps if step.rows != state.rows)
 
     def _unblocked(
-        self, state: _State, driver: int, rankable: NDArray[np.bool_], rows: int
+        self, state: _State, driver: int, rankable: NDArray[np.intp]
     ) -> Iterator[_State]:
         """The ways to get a constraint ranked: put another above it, or leave out its losers."""
-        losers = self._columns[driver][1]
-        if not state.rows & losers:
-            if state.rows != rows:
-                yield state
-            return
+        losers = self._column(driver)[1]
         yield self._without(state, state.rows & losers)
-        for blocker in self._best(self._count(state.rows & losers, 1) * rankable)[:2]:
-            shielded = self._with(state, blocker)
-            yield self._without(shielded, shielded.rows & losers)
+        if state.rows & losers:
+            for blocker in self._best(rankable, self._count(state.rows & losers, 1))[:2]:
+                shielded = self._with(state, blocker)
+                yield self._without(shielded, shielded.rows & losers)
 
-    def _best(self, gains: NDArray[np.int16]) -> list[int]:
+    def _best(self, among: NDArray[np.intp], gains: NDArray[np.int16]) -> list[int]:
         """Of those that beat every simpler one: the one that gains most, and the best bargains."""
-        order = self._order
-        record = np.maximum.accumulate(gains[order])
-        front = order[np.flatnonzero(np.diff(record, prepend=0))]
+        record = np.maximum.accumulate(gains[among])
+        front = among[np.diff(record, prepend=np.int16(0)) > 0]
         bargains = front[np.argsort(-gains[front] / self._prices[front], kind="stable")]
         return list(dict.fromkeys([*front[-1:].tolist(), *bargains[:_TRIED].tolist()]))
 
-    def _listed(self, rows: int) -> list[int]:
-        return list(np.flatnonzero(unpack([rows], len(self._signs))).tolist())
-
     def _count(self, rows: int, sign: int) -> NDArray[np.int16]:
+        """For each constraint, in how many of these rows it has this sign."""
+        listed = list(each(rows))
+        self._work.spend(len(listed))
         count = np.zeros(len(self._pool.complexity), np.int16)
-        self._work.spend(rows.bit_count())
-        for row in self._listed(rows):
-            count += self._signs[row] == sign
+        for start in range(0, len(listed), _BYTE):  # to add bytes is several times faster
+            part = np.zeros(len(count), np.uint8)
+            for row in listed[start : start + _BYTE]:
+                part += (self._signs[row] == sign).view(np.uint8)
+            count += part
         return count
 
     def _lost(self, rows: int) -> NDArray[np.int16]:
@@ -224,7 +244,10 @@ class Evidence:
             others = [c for c in kept if c != constraint]
             if self.explains((*self._stock.general, *others), rows):
                 kept = others
-        total = int(complexity[kept].sum()) + EXCEPTION * len(state.exceptions)
+        exceptions = self._left_out + len(state.exceptions)
+        total = int(complexity[kept].sum()) + EXCEPTION * exceptions
+        if exceptions:
+            total += ANY_EXCEPTION
         return Selection(total, (*self._stock.general, *kept), state.exceptions)
 
     def explains(self, constraints: Sequence[int], rows: int) -> bool:

@@ -1,6 +1,6 @@
 """Finding the constraints for one way to cut the words and one direction for each alternation."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from olsim.morphology.cuts import CutRow
-from olsim.morphology.lone_words import LoneWords
+from olsim.morphology.recutting import Precedents, derived, rederived
 from olsim.ot.bits import members
 from olsim.ot.ranking.bcd import bcd
 from olsim.ot.ranking.rcd import rank
@@ -29,8 +29,10 @@ _ROUNDS = 24
 _OVERAPPLIED = 600
 """Rivals to begin with. The evaluator finds any others that matter."""
 _RIVALS_A_WORD = 2
-_STORED = 0.2
-"""The complexity of a segment in the lexicon, or an alternation in a stem. It breaks ties."""
+_RECUT = 1
+"""What a stem adds in place of an exception, if it had only been cut wrongly."""
+_STORED = 0.6
+"""The complexity of a segment in the lexicon, or of an alternation in a stem."""
 _DISPARITY = 12
 """That of a disparity in every word, so that the form heard elsewhere tends to be basic."""
 
@@ -80,6 +82,7 @@ class Trial:
         self._pool = pool
         self._work = work
         self._reversed_too = reversed_too
+        self._affixes = alternations.affix_forms(directions)
         self._rivals: list[tuple[int, Path, Path]] = []
         self._words = {
             row: self.derivations(row) for row in varied_rows(alternations)[:FIRST_STEMS]
@@ -90,6 +93,9 @@ class Trial:
         both = (*self._reversed_too, directions)
         return Trial(self.alternations, self.directions, self._pool, self._work, both)
 
+    def gen_complexity(self) -> int:
+        return self._processes(frozenset()).complexity
+
     def derivations(self, row: int) -> list[Derivation]:
         ways = (self.directions, *self._reversed_too)
         return list(
@@ -98,14 +104,20 @@ class Trial:
 
     def screen(self, bound: float, *, thorough: bool = False) -> Outcome | None:
         """The simplest constraints for the rivals known so far, if they come under the bound."""
-        left_out = self._too_dear()
+        found = self._selected(self._alone_in_needing(EXCEPTION), bound, thorough)
+        if found and thorough and (loners := self._alone_in_needing(1) - found.exceptions):
+            # A selection does not see what Gen would save without them.
+            return self._selected(found.exceptions | loners, found.complexity, thorough) or found
+        return found
+
+    def _selected(self, left_out: frozenset[int], bound: float, thorough: bool) -> Outcome | None:
         while True:
             processes = self._processes(left_out)
-            spent = self._lexical + processes.complexity + EXCEPTION * len(left_out)
-            if spent >= bound + processes.complexity:
+            spent = self._lexical + processes.complexity
+            if spent + EXCEPTION * len(left_out) >= bound:
                 return None
             evidence = self._evidence(processes, left_out)
-            selection = evidence.select(bound - spent + processes.complexity)
+            selection = evidence.select(bound - spent)
             if selection is None:
                 return None
             if thorough:
@@ -140,11 +152,15 @@ class Trial:
             outcome = self.screen(inf, thorough=thorough) or outcome
             self._work.report()
         best = min(tried, key=lambda found: found.complexity)
-        return best.without(self._failures(best, self._others()))
+        best = best.without(self._failures(best, self._others()))
+        grammar = self.grammar(best)
+        miscut = [row for row in best.exceptions if self._fits_otherwise(row, grammar)]
+        complexity = best.complexity - (EXCEPTION - _RECUT) * len(miscut)
+        return best._replace(complexity=complexity)
 
     @cached_property
-    def _lone(self) -> LoneWords:
-        return LoneWords(self.alternations.cuts, self._pool.inventory)
+    def _precedents(self) -> Precedents:
+        return Precedents(self.alternations.cuts, self._pool.inventory)
 
     def _others(self) -> list[int]:
         return [row for row in self.alternations.rows if row not in self._words]
@@ -175,11 +191,12 @@ class Trial:
             return BestPaths(build_system(gen, others, self._pool.inventory)[1], range(len(others)))
         return BestPaths(system, ranking)
 
-    def settled(self, outcome: Outcome) -> dict[int, CutRow]:
-        """The cuts that the grammar chooses for the stems that have one word."""
+    def recut(self, outcome: Outcome) -> dict[int, CutRow]:
+        """The rows that the grammar derives, cut as it derives them."""
+        found = self.alternations
+        stems = [found.stem_form(row, self.directions) for row in found.rows]
         grammar = self.grammar(outcome)
-        found = {row: self._lone_cut(row, grammar) for row in self.alternations.rows}
-        return {row: cut for row, cut in found.items() if cut}
+        return rederived(found.cuts, stems, self._affixes, grammar, self._pool.inventory)
 
     def _lexical_complexity(self) -> float:
         forms = [self.alternations.stem_form(row, self.directions) for row in self._words]
@@ -193,18 +210,18 @@ class Trial:
         kept = (words for row, words in self._words.items() if row not in left_out)
         return Processes((word.path for word in chain(*kept)), self._pool.inventory)
 
-    def _too_dear(self) -> frozenset[int]:
-        """The stems for whose sake alone Gen would grow by more than an exception costs."""
-        own = {
-            row: Processes((word.path for word in words), self._pool.inventory).complexity
+    def _alone_in_needing(self, complexity: int) -> frozenset[int]:
+        """The stems for whose sake alone Gen grows by at least so much."""
+        inventory = self._pool.inventory
+        needs = {
+            row: Processes((word.path for word in words), inventory).needs
             for row, words in self._words.items()
         }
-        whole = self._processes(frozenset()).complexity
+        users = Counter(chain(*needs.values()))
         return frozenset(
             row
-            for row in self._words
-            if own[row] >= EXCEPTION
-            and whole - self._processes(frozenset([row])).complexity >= EXCEPTION
+            for row, own in needs.items()
+            if sum(price for need, price in own.items() if users[need] == 1) >= complexity
         )
 
     def _evidence(self, processes: Processes, left_out: frozenset[int]) -> Evidence:
@@ -228,13 +245,19 @@ class Trial:
             if row not in left_out and processes.allow(loser):
                 add(row, winner, iter([loser]))
         pairs = [(row, self._pool.preferences(contrast)) for row, contrast in contrasts]
-        return Evidence(self._pool, self._pool.faithfulness.stock(processes.gen), pairs, self._work)
+        return Evidence(
+            self._pool,
+            self._pool.faithfulness.stock(processes.gen),
+            pairs,
+            len(left_out),
+            self._work,
+        )
 
     def _failures(self, outcome: Outcome, rows: Iterable[int]) -> Failures:
         grammar = self.grammar(outcome)
         failures = {}
         for row in rows:
-            if row in outcome.exceptions or self._lone_cut(row, grammar):
+            if row in outcome.exceptions:
                 continue
             words = self._words.get(row) or self.derivations(row)
             self._work.spend(len(words))
@@ -243,11 +266,13 @@ class Trial:
                 for word in words
                 for rival in grammar.beating(word.input, output_of(word.path))[:_RIVALS_A_WORD]
             ]
-            if pairs:
+            if pairs and (row in self._words or not self._fits_otherwise(row, grammar)):
                 failures[row] = pairs
         return failures
 
-    def _lone_cut(self, row: int, grammar: BestPaths) -> CutRow | None:
-        if not self.alternations.cuts.is_lone(row):
-            return None
-        return self._lone.derivable(row, self.alternations.affix_forms(self.directions), grammar)
+    def _fits_otherwise(self, row: int, grammar: BestPaths) -> bool:
+        """Whether the grammar derives a row from some other cut of its words."""
+        cuts = self.alternations.cuts
+        if row in cuts.fixed:
+            return False
+        return derived(cuts, row, self._precedents.stems(row), self._affixes, grammar) is not None
