@@ -21,12 +21,11 @@ TABLEAUX = 150
 RUNS = {"cd": 2000, "gla": 100}
 BUDGETS = (250_000, 1_000_000, 4_000_000)
 
-# Run alone, so that the memory is this job's own.
+# Linux's own count of the peak: that of getrusage starts from the parent's.
 _LONG_RUN = """
-import resource, sys, olsim
+import pathlib, re, sys, olsim
 olsim.run("pater-wlw", ["gla"], budget=int(sys.argv[1]), noise=0.2, db=sys.argv[2])
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
-_RUSAGE_UNITS_PER_MB = 1 << 20 if sys.platform == "darwin" else 1 << 10
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])"""
 
 
 def stages(scenario: olsim.Scenario, learner: str, db: Path) -> None:
@@ -56,12 +55,14 @@ def insert(db: Path, packed: list[Rows]) -> None:
 
 def memory(budget: int, db: Path) -> None:
     command = [sys.executable, "-c", _LONG_RUN, str(budget), db]
-    peak = int(subprocess.run(command, capture_output=True, check=True).stdout)
-    print(f"storing, a run of {budget:,} forms: {peak // _RUSAGE_UNITS_PER_MB} MB", flush=True)
+    kilobytes = int(subprocess.run(command, capture_output=True, check=True).stdout)
+    print(f"storing, a run of {budget:,} forms: {kilobytes // 1024} MB", flush=True)
 
 
 def main() -> None:
     with scratch() as folder:
+        for budget in BUDGETS if sys.platform == "linux" else ():
+            memory(budget, folder / f"{budget}.duckdb")
         blank = praat.random_grammar(folder, CONSTRAINTS, TABLEAUX, seed=1)
         language = praat.language_of(praat.ranked_at_random(blank))
         keys = {
@@ -72,8 +73,6 @@ def main() -> None:
         }
         for learner in RUNS:
             stages(olsim.Scenario.load(keys), learner, folder / f"{learner}.duckdb")
-        for budget in BUDGETS:
-            memory(budget, folder / f"{budget}.duckdb")
 
 
 if __name__ == "__main__":
