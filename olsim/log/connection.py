@@ -1,15 +1,13 @@
 """Opening a log. DuckDB lets in one writer or any number of readers, so commands take turns."""
 
-import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock
-from typing import Any
 
 import duckdb
 
@@ -17,6 +15,7 @@ from olsim.diagnostics import trace
 from olsim.formats import held
 from olsim.formats.files import StrPath, is_duckdb, log_beside
 from olsim.log import faults, layout
+from olsim.log.creation import CONFIG, create_log, is_blank, wal_of
 from olsim.log.schema import FORMAT_VERSION
 from olsim.log.sql import Connection, records, transaction, value
 from olsim.ot.errors import OlsimError
@@ -31,11 +30,6 @@ RETRY = 0.025
 """The seconds between its tries."""
 _QUIET = 1.0
 """A shorter wait is not worth a word."""
-
-_CONFIG: dict[str, Any] = {
-    "storage_compatibility_version": "v1.0.0",  # so that DuckDB 1.x can open the file
-    "autoinstall_known_extensions": False,
-}
 
 _turns: dict[Path, RLock] = {}
 """The lock on a file keeps out other processes. These keep out other threads."""
@@ -79,11 +73,11 @@ def _require_database(file: Path, path: StrPath, *, create: bool) -> None:
         raise OlsimError(f"{path} is a folder, not an olsim log; give --db a file")
     if log := log_beside(file):
         raise OlsimError(f"{path} is part of the log {log}; give --db the log itself")
-    if _is_blank(file) and not create:
+    if is_blank(file) and not create:
         raise _no_log(path)
     try:
-        if _is_blank(file):
-            _create_database(file)
+        if is_blank(file):
+            create_log(file)
         # DuckDB itself would open a CSV, Parquet or SQLite file as if it were a database.
         if not is_duckdb(file):
             raise OlsimError(f"{path} is not an olsim log; give --db another file")
@@ -95,27 +89,6 @@ def _no_log(path: StrPath) -> OlsimError:
     return OlsimError(f"there is no log at {path}; make one with olsim run, or give --db")
 
 
-def _is_blank(file: Path) -> bool:
-    return not file.exists() or file.stat().st_size == 0
-
-
-def _create_database(file: Path) -> None:
-    """All at once, and only if no other command has, since two may start together."""
-    with TemporaryDirectory(prefix=".olsim-", dir=file.parent) as folder:
-        empty = Path(folder, "empty.duckdb")
-        duckdb.connect(empty, config=_CONFIG).close()
-        if _wal(file).exists() and _is_blank(file):  # it belongs to a log that was moved or deleted
-            _wal(file).replace(f"{_wal(file)}.stray")
-        with suppress(OSError):  # the name is taken, or the disk has no hard links
-            os.link(empty, file)
-        if _is_blank(file):
-            empty.replace(file)
-
-
-def _wal(file: Path) -> Path:
-    return file.with_name(f"{file.name}.wal")
-
-
 @contextmanager
 def _stand_in(file: Path, path: StrPath, *, write: bool) -> Iterator[Path]:
     """A copy of a log that this process has open, which to open again would be to unlock."""
@@ -124,8 +97,8 @@ def _stand_in(file: Path, path: StrPath, *, write: bool) -> Iterator[Path]:
     with TemporaryDirectory(prefix="olsim-") as folder:
         copy = Path(folder, file.name)
         held.copy(file, copy)
-        if _wal(file).exists():
-            held.copy(_wal(file), _wal(copy))
+        if wal_of(file).exists():
+            held.copy(wal_of(file), wal_of(copy))
         yield copy
 
 
@@ -141,7 +114,7 @@ def _connect(file: Path, path: StrPath, write: bool, patience: float) -> Connect
     announced = False
     while True:
         try:
-            return duckdb.connect(file, read_only=not write, config=_CONFIG)
+            return duckdb.connect(file, read_only=not write, config=CONFIG)
         except duckdb.Error as error:
             if not faults.is_busy(error):
                 raise
@@ -166,7 +139,6 @@ def _prepare(connection: Connection, path: StrPath, *, write: bool) -> None:
     if not _is_log(connection, path):
         if not write:
             raise _no_log(path)
-        trace("creating log", path=str(path), format=FORMAT_VERSION)
         with transaction(connection):
             layout.create(connection)
     elif layout.is_current(connection):
@@ -180,7 +152,7 @@ def _prepare(connection: Connection, path: StrPath, *, write: bool) -> None:
 
 
 def _is_log(connection: Connection, path: StrPath) -> bool:
-    """False for a database with nothing in it, as after a kill while the log was being made."""
+    """False for a database with nothing in it, which is as good as no file."""
     try:
         version = value(connection, "SELECT max(version) FROM olsim_format")
         if version <= FORMAT_VERSION:
