@@ -41,7 +41,8 @@ def built_in_views() -> str:
 @cache
 def digest() -> str:
     """Tells today's tables and views from any others."""
-    return sha256((json.dumps(TABLES) + built_in_views()).encode()).hexdigest()
+    parts = [TABLES, built_in_views(), {outcome.name: outcome.value for outcome in Outcome}]
+    return sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def is_current(connection: Connection) -> bool:
