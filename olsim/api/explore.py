@@ -4,6 +4,7 @@ from typing import Any
 
 from olsim.api.results import Strata
 from olsim.experiment.explorations import write_exploration
+from olsim.experiment.origin import origin_of
 from olsim.formats.files import StrPath, require_free, sparing_inputs
 from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.ot.con import Con
@@ -59,6 +60,7 @@ def explore(
     is saved to `witness`, or under a new name in the current folder. A budget counts if the
     scenario gives one, or if runs do not stop early.
     """
+    origin = origin_of("explore", scenario, [learner], keys, order=order, db=db)
     loaded = Scenario.load(scenario, keys)
     order = settings.order_to_explore(loaded, order)
     idle = settings.idle_keys(loaded)
@@ -69,7 +71,7 @@ def explore(
     name = plan.planned[0].learner
     con = loaded.universe.con
     with open_log(db, write=True) as log:
-        exploration_id = write_exploration(log, plan, found)
+        exploration_id = write_exploration(log, plan, found, origin)
     path = None
     if found.witness:
         document = witness_document(loaded, name, found.witness)

@@ -20,12 +20,14 @@ def plot(
 ) -> Figure:
     """Draw a matplotlib figure from the log and, given an `output`, save it as SVG, PDF or PNG.
 
-    Of runs: strata, values, r, hasse, curves. Of a sweep: curves, outcomes, languages,
-    distributions, order. Of an exploration: states. By default, of the latest that suits it.
+    Of runs: strata, values, r, hasse, curves, forms. Of a sweep: curves, forms, outcomes,
+    languages, distributions, order. Of `evolve`: generations. Of an exploration: states. By
+    default, of the latest that suits it.
     """
     if output is not None:
         require_output(output, (".svg", ".pdf", ".png"), force=force)
-    experiments, explorations = ([] if n is None else [n] for n in (experiment, exploration))
+    experiments = [] if experiment is None else [experiment]
+    explorations = [] if exploration is None else [exploration]
     with open_log(db) as log:
         figure = draw(kind, log, Contents.of(log, runs, experiments, explorations))
     if output is not None:

@@ -16,8 +16,10 @@ from olsim.ot.grammars.predictions import (
     predict_ercs,
     predict_outputs,
 )
+from olsim.report import notebook, tables
 from olsim.scenario import Scenario
 from olsim.study.questions import Questions
+from olsim.study.shares import candidate_shares
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,18 @@ class Predictions:
         scenario = self.scenario
         state = self._source.state
         question = self._questions.get(input) or Questions(scenario, state.lexicon).named(input)
-        return Evaluation.of(question.tableau, state.grammar, scenario.universe.con)
+        observed = candidate_shares(question.heard)
+        return Evaluation.of(question.tableau, state.grammar, scenario.universe.con, None, observed)
 
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def _repr_html_(self) -> str:
-        return self.predictions._repr_html_()
+        shown = self.predictions[: notebook.ROWS]
+        more = tables.more(len(self.predictions) - len(shown), "more row")
+        return notebook.html(
+            ("predictions", shown, more), notation=self.scenario.universe.con.notation
+        )
 
 
 def predict(

@@ -3,6 +3,7 @@ from pathlib import Path
 
 from olsim.formats.files import StrPath, new_file
 from olsim.log.connection import DEFAULT_DB, open_log
+from olsim.report.commands import Commands
 from olsim.report.contents import Contents
 from olsim.report.output import require_output
 from olsim.report.page import page
@@ -24,7 +25,7 @@ def write_report(
     """
     require_output(output, (".html", ".htm"), force=force)
     with open_log(db) as log:
-        text = page(log, Contents.of(log, runs, experiments, explorations))
+        text = page(log, Contents.of(log, runs, experiments, explorations), Commands(db))
     with new_file(output, force=force) as path:
         path.write_text(text, encoding="utf-8")
     return Path(output)

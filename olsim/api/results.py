@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from olsim.learners.state import State
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
+from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.stochastic import Stochastic
 from olsim.ot.grammars.strata import Stratified
 from olsim.ot.hierarchy import Hierarchy
-from olsim.report import notebook, tables
+from olsim.report import notebook, tableaux, tables
 from olsim.report.moments import store_of
 
 if TYPE_CHECKING:
@@ -23,26 +24,33 @@ if TYPE_CHECKING:
 class Strata(list[list[str]]):
     """A hierarchy: a list of strata, highest first, each a list of constraint names."""
 
-    def __init__(self, strata: Iterable[list[str]] = (), faithfulness: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        strata: Iterable[list[str]] = (),
+        faithfulness: Sequence[str] = (),
+        notation: str = "plain",
+    ) -> None:
         super().__init__(strata)
         self.faithfulness = faithfulness
+        self.notation = notation
 
     @classmethod
     def of(cls, hierarchy: Hierarchy, con: Con) -> Self:
-        return cls(con.strata(hierarchy), con.named(con.faithfulness))
+        return cls(con.strata(hierarchy), con.named(con.faithfulness), con.notation)
 
     def __str__(self) -> str:
         return " | ".join(", ".join(stratum) for stratum in self)
 
     def _repr_html_(self) -> str | None:
-        return notebook.html(("ladder", tables.ladder(*self._ranked()))) if self else None
+        if not self:
+            return None
+        return notebook.html(("ladder", tables.ladder(*self._ranked())), notation=self.notation)
 
-    def _ranked(self, values: Mapping[str, float] | None = None) -> tuple[Con, State]:
+    def _ranked(self, values: Mapping[str, float] | None = None) -> tuple[Con, Grammar]:
         con = Con.of((name for stratum in self for name in stratum), self.faithfulness)
-        numbers = tuple(values[name] for name in con.names) if values else ()
-        return con, State(
-            Stochastic(numbers) if numbers else Stratified(tuple(map(con.mask, self)))
-        )
+        if values:
+            return con, Stochastic(tuple(values[name] for name in con.names))
+        return con, Stratified(tuple(map(con.mask, self)))
 
 
 class Entries(dict[str, str]):
@@ -56,15 +64,19 @@ class Entries(dict[str, str]):
         return notebook.html(("lexicon", self._grid())) if self else None
 
     def _grid(self) -> tables.LexiconGrid:
-        return tables.lexicon_grid(self, self.features, most=notebook.ROWS)
+        shown = dict(islice(self.items(), notebook.ROWS))
+        return tables.lexicon_grid(shown, self.features, shown, len(self))
 
 
 class Rows(list[dict[str, Any]]):
     """The result of a query: a list of rows, each a dict."""
 
-    def __init__(self, columns: list[str], rows: list[tuple[Any, ...]]) -> None:
+    def __init__(
+        self, columns: list[str], rows: list[tuple[Any, ...]], notation: str = "plain"
+    ) -> None:
         super().__init__(dict(zip(columns, row, strict=True)) for row in rows)
         self.columns = columns
+        self.notation = notation
 
     def df(self) -> "pandas.DataFrame":
         """As a data frame, which needs pandas."""
@@ -77,7 +89,7 @@ class Rows(list[dict[str, Any]]):
     def _repr_html_(self) -> str:
         rows = [list(row.values()) for row in self[: notebook.ROWS]]
         more = tables.more(len(self) - len(rows), "more row")
-        return notebook.html(("records", self.columns, rows, more))
+        return notebook.html(("records", self.columns, rows, more), notation=self.notation)
 
 
 @dataclass(frozen=True)
@@ -115,7 +127,8 @@ class Run:
 
     @classmethod
     def of(cls, row: dict[str, Any], con: Con, db: Path) -> Self:
-        row = row | {"hierarchy": Strata(row["strata"], con.named(con.faithfulness)), "db": db}
+        strata = Strata(row["strata"], con.named(con.faithfulness), con.notation)
+        row = row | {"hierarchy": strata, "db": db}
         row["notes"] = row.get("notes") or []
         row["underlying"] = row["underlying"] or {}
         row["values"] = dict(zip(con.names, row["values"] or (), strict=False))
@@ -137,7 +150,8 @@ class Runs(list[Run]):
         """What was assumed in reading the data, and what in the scenario had no effect."""
 
     def _repr_html_(self) -> str:
-        return notebook.html(("runs", self))
+        notation = self[0].hierarchy.notation if self else "plain"
+        return notebook.html(("runs", self), notation=notation)
 
 
 @dataclass(frozen=True)
@@ -155,7 +169,8 @@ class Snapshot:
 
     @classmethod
     def of(cls, trajectory: Trajectory, at: int | None = None) -> Self:
-        con, state = trajectory.con, trajectory.state(at)
+        con = trajectory.con
+        state = trajectory.state(at)
         store = store_of(state, trajectory.events(at))
         return cls(
             trajectory.run["run_id"],
@@ -170,11 +185,11 @@ class Snapshot:
         return dict(vars(self))
 
     def _repr_html_(self) -> str:
-        con, state = self.hierarchy._ranked(self.values)
-        parts: list[notebook.Part] = [("ladder", tables.ladder(con, state))]
+        con, grammar = self.hierarchy._ranked(self.values)
+        parts: list[notebook.Part] = [("ladder", tables.ladder(con, grammar))]
         if store := {Erc(con.mask(e["w"]), con.mask(e["l"])): e["source"] for e in self.ercs}:
-            ercs = tables.stored_ercs(con, state.hierarchy, store, most=notebook.ROWS)
+            ercs = tableaux.stored_ercs(con, grammar.hierarchy, store, most=notebook.ROWS)
             parts.append(("grid", ercs))
         if self.lexicon:
             parts.append(("lexicon", self.lexicon._grid()))
-        return notebook.html(*parts)
+        return notebook.html(*parts, notation=self.hierarchy.notation)

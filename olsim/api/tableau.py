@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -7,10 +7,11 @@ from olsim.learners.error_driven import interpret
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.stack import Stack
 from olsim.ot.grammars.strata import Stratified
 from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.tableau import Tableau
-from olsim.report import notebook, tables
+from olsim.report import notebook, tableaux
 from olsim.scenario import Scenario
 from olsim.scenario.effects import refuse_learning_keys
 
@@ -31,10 +32,20 @@ class Evaluation:
     """Ranking values or weights, if the grammar has them."""
     harmonies: dict[str, float] = field(repr=False)
     """By candidate, if the grammar has weights."""
-    _grid: tables.Grid = field(repr=False, compare=False)
+    _grid: tableaux.Grid = field(repr=False, compare=False)
 
     @classmethod
-    def of(cls, tableau: Tableau, grammar: Grammar, con: Con, heard: int | None = None) -> Self:
+    def of(
+        cls,
+        tableau: Tableau,
+        grammar: Grammar,
+        con: Con,
+        heard: int | None = None,
+        observed: Mapping[int, float] | None = None,
+    ) -> Self:
+        """`observed` has the shares of the candidates that were heard."""
+        roles = {} if heard is None else {heard: tableaux.HEARD}
+        contest = tableaux.Contest(Stack([tableau]), heard, roles, observed or {})
         names = tableau.candidates
         optima = grammar.optima(tableau)
         marks = [dict(zip(con.names, row, strict=True)) for row in tableau.violations.tolist()]
@@ -47,16 +58,14 @@ class Evaluation:
             violations=dict(zip(names, marks, strict=True)),
             values=dict(zip(con.names, grammar.values, strict=False)),
             harmonies=dict(zip(names, harmonies, strict=False)),
-            _grid=tables.violation_tableau(
-                con, grammar.hierarchy, tableau, heard, optima=optima, most=notebook.ROWS
-            ),
+            _grid=tableaux.violation_tableau(con, grammar, contest, notebook.ROWS),
         )
 
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def _repr_html_(self) -> str:
-        return notebook.html(("grid", self._grid))
+        return notebook.html(("grid", self._grid), notation=self.hierarchy.notation)
 
 
 def tableau(

@@ -34,7 +34,7 @@ def describe(plan: Plan, origin: Origin, db: StrPath) -> Description:
     digests = {name: source_digest(learner) for name, learner in plan.classes.items()}
     conditions: list[dict[str, Any]] = [
         _condition(plan, planned, condition, orders_vary)
-        | {"settings": _settings(scenario, condition), "source_digest": digests[planned.learner]}
+        | {"settings": settings_of(scenario, condition), "source_digest": digests[planned.learner]}
         for planned, scenario, condition in zip(
             plan.planned, plan.scenarios, plan.conditions, strict=True
         )
@@ -92,7 +92,7 @@ def db_option(db: StrPath) -> str:
     return "" if os.fspath(db) == DEFAULT_DB else f" --db {shlex.quote(os.fspath(db))}"
 
 
-def _settings(scenario: Scenario, condition: Condition) -> dict[str, Any]:
+def settings_of(scenario: Scenario, condition: Condition) -> dict[str, Any]:
     """Defaults included. The data, and other lists and tables, are in the stored scenario."""
     table = scenario.top.table
     given = {key: value for key, value in table.items() if key not in _NOT_SETTINGS}

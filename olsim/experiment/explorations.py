@@ -1,6 +1,7 @@
 """Logging an exploration."""
 
-from olsim.experiment.description import scenario_row
+from olsim.experiment.description import scenario_row, settings_of
+from olsim.experiment.origin import Origin
 from olsim.log.codec import codec
 from olsim.log.schema import TABLES
 from olsim.log.sql import Connection, insert_rows, transaction
@@ -8,7 +9,9 @@ from olsim.sim.explore.exploration import Edge, Exploration, ExploredState
 from olsim.sim.sweep.plan import Plan
 
 
-def write_exploration(connection: Connection, plan: Plan, found: Exploration) -> int:
+def write_exploration(
+    connection: Connection, plan: Plan, found: Exploration, origin: Origin
+) -> int:
     """Append the exploration of a plan's one condition, and return its id."""
     (planned,) = plan.planned
     (condition,) = plan.conditions
@@ -26,6 +29,9 @@ def write_exploration(connection: Connection, plan: Plan, found: Exploration) ->
         "witness": found.witness and found.witness.forms,
         "budget": found.budget,
         "p_overgenerate": found.p_overgenerate,
+        "command": origin.command,
+        "call": origin.call,
+        "settings": settings_of(plan.scenario, condition),
     }
     state = codec(con).column(ExploredState).encode
     edge = codec(con).column(Edge).encode

@@ -1,5 +1,6 @@
 """Running a logged run again, from the scenario and the seed that the log holds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -25,12 +26,14 @@ _MAKER = """SELECT summary_only, olsim_version, source_digest, c.settings IS NUL
     FROM log_conditions AS c JOIN log_experiments USING (experiment_id) WHERE condition_id = ?"""
 
 
-def read_trajectory(log: Connection, run_id: int) -> Trajectory:
+def read_trajectory(
+    log: Connection, run_id: int, read: Callable[[Connection, Trajectory], Trajectory] = read_events
+) -> Trajectory:
     """From the log's events alone, unless it kept only a summary: that run is rebuilt."""
     outline = read_outline(log, run_id)
     (maker,) = records(log, _MAKER, outline.run["condition_id"])
     if not maker["summary_only"]:
-        return read_events(log, outline)
+        return read(log, outline)
     return rebuild(log, outline, read_condition(log, outline.run))
 
 

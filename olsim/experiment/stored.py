@@ -25,17 +25,6 @@ def read_scenario(log: Connection, condition_id: int) -> Scenario:
     return _load(name, document, json.loads(parameters))
 
 
-def read_notation(log: Connection, run_id: int) -> str:
-    """How a run's names are written, without the cost of loading its scenario."""
-    ((notation,),) = log.execute(
-        """SELECT json_extract_string(document, '$.notation') FROM log_experiments
-        JOIN log_conditions USING (experiment_id) JOIN log_runs USING (condition_id)
-        WHERE run_id = ?""",
-        [run_id],
-    ).fetchall()
-    return str(notation or "plain")
-
-
 def read_community(log: Connection, condition_id: int) -> Community:
     """The speakers and data of a condition. The learner is not loaded."""
     sql = "SELECT lexical FROM log_conditions WHERE condition_id = ?"

@@ -169,12 +169,11 @@ def _grammar(scanner: Scanner, version: int) -> Dataset:
         with located(scanner.name):
             con = con.fixing(1 << number - 1 for number in pair)
     return Dataset(
-        con,
+        replace(con, notation="praat"),
         values=tuple(values),
         strategy=strategy,
         plasticities=plasticities,
         leak=leak,
-        notation="praat",
     )
 
 

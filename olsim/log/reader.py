@@ -35,19 +35,28 @@ def read_run(connection: Connection, run_id: int) -> dict[str, Any]:
 def read_outline(connection: Connection, run_id: int) -> Trajectory:
     """What the log has of every run, even one kept as a summary: a trajectory with no steps."""
     run = read_run(connection, run_id)
-    ((names, faithfulness, speakers, features, forms),) = connection.execute(
-        """SELECT constraints, faithfulness, speakers, features,
+    ((names, faithfulness, notation, speakers, features, forms),) = connection.execute(
+        """SELECT constraints, faithfulness, coalesce(document ->> 'notation', 'plain'),
+            speakers, features,
             (SELECT list(form ORDER BY datum) FROM log_data WHERE condition_id = $1)
         FROM log_conditions JOIN log_experiments USING (experiment_id) WHERE condition_id = $1""",
         [run["condition_id"]],
     ).fetchall()
     turns = Turns(_NONE, np.zeros(0), _NONE)
     steps = Steps(_NONE, _NONE, _NONE, _NONE)
-    return Trajectory(run, Con.of(names, faithfulness), speakers, forms, turns, steps, {}, features)
+    con = replace(Con.of(names, faithfulness), notation=notation)
+    return Trajectory(run, con, speakers, forms, turns, steps, {}, features)
 
 
 def read_events(connection: Connection, outline: Trajectory) -> Trajectory:
     """Fill in the steps of a run that was logged with all its events."""
+    trajectory = read_steps(connection, outline)
+    used = np.unique(trajectory.steps.reaction)
+    return replace(trajectory, reactions=read_reactions(connection, used, outline.con))
+
+
+def read_steps(connection: Connection, outline: Trajectory) -> Trajectory:
+    """The same, but with only the number of each step's reaction."""
     run = outline.run
     sql = "SELECT run_id, step, datum, reaction FROM log_steps WHERE run_id = ? ORDER BY step"
     steps = Steps(*_arrays(connection, sql, run["run_id"]))
@@ -56,10 +65,9 @@ def read_events(connection: Connection, outline: Trajectory) -> Trajectory:
     turns = Turns(*_arrays(connection, sql, run["condition_id"], run["forms"]))
     if not len(steps.step) or len(turns.time) < run["forms"]:
         raise OlsimError(f"the log lacks steps of run {run['run_id']}; it has been altered")
-    reactions = _reactions(connection, steps, outline.con)
     sql = "SELECT speaker FROM log_said_by WHERE run_id = ? ORDER BY step"
     (said_by,) = _arrays(connection, sql, run["run_id"])
-    trajectory = replace(outline, turns=turns, steps=steps, reactions=reactions)
+    trajectory = replace(outline, turns=turns, steps=steps)
     return with_speakers(connection, trajectory, said_by)
 
 
@@ -107,25 +115,31 @@ def _arrays(connection: Connection, sql: str, *parameters: object) -> list[Any]:
     return list(map(np.asarray, connection.execute(sql, parameters).fetchnumpy().values()))
 
 
-def _reactions(connection: Connection, steps: Steps, con: Con) -> dict[int, tuple[Event, ...]]:
-    used = np.unique(steps.reaction)
+def event_tables(connection: Connection) -> dict[str, type[Event]]:
     kinds = {table_of(kind): kind for kind in EVENTS} | own_events(connection)
     # Planning is most of a small replay's time, so leave out the tables that have no rows.
     empty = "SELECT table_name FROM duckdb_tables() WHERE estimated_size = 0"
     skipped = {name for (name,) in connection.execute(empty).fetchall()} - {"event_started"}
-    tables = [table for table in kinds if table not in skipped]
+    return {table: kind for table, kind in kinds.items() if table not in skipped}
+
+
+def read_reactions(
+    connection: Connection, used: Integers, con: Con
+) -> dict[int, tuple[Event, ...]]:
+    """The events of some reactions, whose numbers are given in order."""
+    kinds = event_tables(connection)
     everything = " UNION ALL ".join(
         f"SELECT '{table}' AS kind, reaction, seq, to_json(log_row) AS event "
         f"FROM {table} AS log_row "
         f"WHERE reaction BETWEEN {used[0]:d} AND {used[-1]:d} AND reaction IN (FROM used)"
-        for table in tables
+        for table in kinds
     )
     connection.register("used", {"reaction": used})
     rows = connection.execute(f"FROM ({everything}) ORDER BY reaction, seq").fetchall()
     connection.unregister("used")
     decoders = {
         table: codec(con, numbered=kinds[table] in NUMBERED).column(kinds[table]).decode
-        for table in tables
+        for table in kinds
     }
     reactions = defaultdict(list)
     for table, reaction, _, event in rows:

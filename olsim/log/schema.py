@@ -178,6 +178,9 @@ TABLES: dict[str, dict[str, str]] = {
         "witness": "VARCHAR[]",
         "budget": "INTEGER",
         "p_overgenerate": "DOUBLE",
+        "command": "VARCHAR",
+        "call": "VARCHAR",
+        "settings": "JSON",
     },
     "log_explored_states": {
         "exploration_id": "INTEGER",

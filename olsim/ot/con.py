@@ -7,12 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Self
+from typing import Literal, Self
 
 from olsim.ot.bits import mask_of, members
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, TooLargeError, unknown
 from olsim.ot.hierarchy import Hierarchy, stratify
+
+Notation = Literal["plain", "praat"]
+"""How names are written. Praat's have backslash trigraphs."""
 
 MAX_CONSTRAINTS = 2_000
 _STRATA_KEPT = 4096
@@ -31,6 +34,8 @@ class Con:
     faithfulness: int = 0
     fixed: tuple[Erc, ...] = ()
     """Rankings that hold a priori, each with a single W."""
+    notation: Notation = "plain"
+    """That of its names, and of the forms that go with it."""
 
     @classmethod
     def of(cls, names: Iterable[str], faithfulness: Iterable[str] | None = None) -> Self:

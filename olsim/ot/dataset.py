@@ -1,9 +1,9 @@
 """Tableaux with their observed outputs, and bare ERCs: what a data file holds."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Self
 
-from olsim.ot.con import Con
+from olsim.ot.con import Con, Notation
 from olsim.ot.data import Datum
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
@@ -11,9 +11,6 @@ from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.strategies import Strategy, with_values
 from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
-
-Notation = Literal["plain", "praat"]
-"""How names are written. Praat's have backslash trigraphs."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +33,12 @@ class Dataset:
 
     abbreviations: dict[str, str] = field(default_factory=dict)
     """The short names of the constraints that have them."""
-    notation: Notation = "plain"
     notes: tuple[str, ...] = ()
     """What the reader assumed, in sentences for the user."""
+
+    @property
+    def notation(self) -> Notation:
+        return self.con.notation
 
     def grammar(self, noise: float = 0.0) -> Grammar | None:
         """The one that the values give, if there are any."""

@@ -1,36 +1,52 @@
 """Runs that are shown side by side."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from olsim.experiment.rebuilding import read_trajectory
+from olsim.experiment.stored import read_scenario
+from olsim.learners.events.lexical import Aligned, Assigned, Recorded, Retracted
 from olsim.learners.events.ranking import Revised
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
-from olsim.log.connection import Connection
+from olsim.log.connection import Connection, records
+from olsim.log.excerpt import covering, read_excerpt
 from olsim.log.trajectory import Trajectory
 from olsim.report.sampling import evenly
+from olsim.scenario import Scenario
+from olsim.scenario.condition import Community
+from olsim.study.shares import Shares
 
 MAX_CHANGES = 400
 
+_CHANGES = (Revised, Adjusted, Recorded, Aligned, Assigned, Retracted)
+
 
 class Trace(NamedTuple):
-    """A run's states at its start, at its end, and after its changes of ranking."""
+    """A run's states at its start, at its end, and after its changes of grammar or lexicon."""
 
     label: str
     trajectory: Trajectory
     steps: list[int]
     states: list[State]
     changes: int
-    """How many steps changed the ranking. Past `MAX_CHANGES`, they are sampled evenly."""
+    """How many steps made a change. Past `MAX_CHANGES`, they are sampled evenly."""
 
 
 class Comparison:
+    """A long run is only an excerpt here: ask `covering` for the steps that are wanted."""
+
     def __init__(self, log: Connection, run_ids: Sequence[int]) -> None:
         self.log = log
-        self.trajectories = [read_trajectory(log, run_id) for run_id in run_ids]
+        self.trajectories = [read_trajectory(log, run_id, read_excerpt) for run_id in run_ids]
         self.runs = [trajectory.run for trajectory in self.trajectories]
+        sql = """SELECT condition_id, experiment_id, parameters, lexical FROM log_conditions
+            WHERE condition_id IN (SELECT unnest(?))"""
+        rows = records(log, sql, [run["condition_id"] for run in self.runs])
+        self._conditions = {row["condition_id"]: row for row in rows}
+        self._scenarios: dict[tuple[int, str], Scenario] = {}
 
     @cached_property
     def labels(self) -> list[str]:
@@ -42,10 +58,36 @@ class Comparison:
 
     @cached_property
     def traces(self) -> list[Trace]:
-        return list(map(_trace, self.labels, self.trajectories))
+        return list(map(self._trace, self.labels, self.trajectories))
 
+    def only(self, trace: Trace) -> Self:
+        """One of its runs, without reading that again."""
+        one = copy(self)
+        one.trajectories = [trace.trajectory]
+        one.runs = [trace.trajectory.run]
+        one.labels = [trace.label]
+        one.traces = [trace]
+        return one
 
-def _trace(label: str, trajectory: Trajectory) -> Trace:
-    changes = [step for step in trajectory.having(Revised, Adjusted) if step]
-    steps = sorted({0, *evenly(changes, MAX_CHANGES), trajectory.last})
-    return Trace(label, trajectory, steps, list(trajectory.states(steps)), len(changes))
+    def scenario(self, trajectory: Trajectory) -> Scenario:
+        """Learners that differ in nothing else share one, which may be slow to load."""
+        condition = self._conditions[trajectory.run["condition_id"]]
+        key = condition["experiment_id"], condition["parameters"]
+        if key not in self._scenarios:
+            self._scenarios[key] = read_scenario(self.log, condition["condition_id"])
+        return self._scenarios[key]
+
+    def community(self, trajectory: Trajectory) -> Community:
+        return self.scenario(trajectory).community(lexical=self._is_lexical(trajectory))
+
+    def shares(self, trajectory: Trajectory, most: int) -> Shares:
+        return Shares(self.community(trajectory), most, lexical=self._is_lexical(trajectory))
+
+    def _is_lexical(self, trajectory: Trajectory) -> bool:
+        return bool(self._conditions[trajectory.run["condition_id"]]["lexical"])
+
+    def _trace(self, label: str, trajectory: Trajectory) -> Trace:
+        changes = [step for step in trajectory.having(*_CHANGES) if step]
+        steps = sorted({0, *evenly(changes, MAX_CHANGES), trajectory.last})
+        trajectory = covering(self.log, trajectory, steps)
+        return Trace(label, trajectory, steps, list(trajectory.states(steps)), len(changes))

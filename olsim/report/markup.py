@@ -6,6 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from olsim.report.notation import spelled
 from olsim.report.tables import more
 from olsim.study.wording import counted, listed, percent, span
 
@@ -16,8 +17,10 @@ def environment() -> Environment:
         loader=PackageLoader("olsim.report"),
         autoescape=True,
         undefined=StrictUndefined,
+        finalize=_shown,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
     made.filters |= {"counted": counted, "listed": listed, "commas": "{:,}".format}
     made.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -30,5 +33,11 @@ def asset(name: str) -> Markup:
     return Markup((files("olsim.report") / "templates" / name).read_text(encoding="utf-8"))
 
 
-def macro(template: str, name: str, *arguments: object) -> Markup:
-    return Markup(getattr(environment().get_template(template).module, name)(*arguments)).strip()
+def macro(template: str, name: str, *arguments: object, **named: object) -> Markup:
+    module = environment().get_template(template).module
+    return Markup(getattr(module, name)(*arguments, **named)).strip()
+
+
+def _shown(value: object) -> object:
+    """Text that must stay as it was typed, such as a command, is escaped before it comes here."""
+    return spelled(value) if type(value) is str else value

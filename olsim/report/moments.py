@@ -34,11 +34,12 @@ def store_of(state: State, history: Iterable[Event]) -> Store:
 
 def moments(trajectory: Trajectory, numbers: Sequence[int]) -> Iterator[Moment]:
     """Some steps, given in order, from one pass over the events."""
-    storing, history = trajectory.having(Stored)[::-1], list[Event]()
+    storing = trajectory.having(Stored)[::-1]
+    history: list[Event] = []
     earlier = trajectory.states([number - 1 for number in numbers])
     for number, before in zip(numbers, earlier, strict=True):
         while storing and storing[-1] <= number:
-            history += (e for e in trajectory.step(storing.pop()).events if isinstance(e, Stored))
+            history += trajectory.step(storing.pop()).events
         step = trajectory.step(number)
         after = fold(before, step.events)
         yield Moment(step, before if number else after, after, store_of(after, history))

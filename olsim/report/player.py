@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from olsim.experiment.stored import read_community
-from olsim.learners.events.lexical import Assigned, Retracted
-from olsim.learners.events.ranking import Dropped, Erred, Revised, Stored
+from olsim.learners.events.ranking import Dropped, Erred, Stored
+from olsim.log.excerpt import covering
 from olsim.log.trajectory import Trajectory
 from olsim.report.comparison import Comparison
 from olsim.report.contents import Row
 from olsim.report.frames import Frame, Framer
 from olsim.report.moments import moments
-from olsim.report.sampling import steps_by_interest
+from olsim.report.sampling import REVISIONS, steps_by_interest
 
 MAX_STEPS = 400
 _FEWEST_STEPS = 6
@@ -28,8 +27,9 @@ class Lane(NamedTuple):
     """At each place, the numbers of its pieces."""
     end: int
     revisions: list[int]
+    """Where it changed its strata or its lexicon."""
     other_work: list[int]
-    """Where it erred, or changed its ERCs or its lexicon."""
+    """Where it erred, or changed its ERCs."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,17 @@ class Player:
     parts = Frame._fields
 
     @property
+    def first_step_left_out(self) -> int | None:
+        return next((place for place, step in enumerate(self.steps) if place != step), None)
+
+    @property
     def script_data(self) -> dict[str, object]:
         return {
             "steps": self.steps,
             "parts": self.parts,
             "frames": [lane.frames for lane in self.lanes],
             "revisions": sorted({place for lane in self.lanes for place in lane.revisions}),
+            "marks": [sorted({*lane.revisions, *lane.other_work}) for lane in self.lanes],
         }
 
 
@@ -58,15 +63,12 @@ def player(id: str, comparison: Comparison, budget: int) -> Player:
     wanted = steps_by_interest(trajectories, MAX_STEPS)
     reels = [_Reel(comparison, trajectory, wanted) for trajectory in trajectories]
     needed = max(len({0, *(t.last for t in trajectories)}), _FEWEST_STEPS)
-    numbers: dict[Markup, int] = {}
+    pieces = _Pieces()
     frames: dict[int, list[list[int]]] = {}
-    size = 0
     for step in wanted:
-        if size > budget and len(frames) >= needed:
+        if pieces.size > budget and len(frames) >= needed:
             break
-        shown = [reel.frame(step) for reel in reels]
-        size += sum(map(len, {piece for frame in shown for piece in frame} - numbers.keys()))
-        frames[step] = [[numbers.setdefault(p, len(numbers)) for p in frame] for frame in shown]
+        frames[step] = [list(map(pieces.number, reel.frame(step))) for reel in reels]
     steps = sorted(frames)
 
     def places(numbers: list[int]) -> list[int]:
@@ -79,23 +81,37 @@ def player(id: str, comparison: Comparison, budget: int) -> Player:
             t.run,
             frames=[frames[step][i] for step in steps],
             end=steps.index(t.last),
-            other_work=places(t.having(Erred, Stored, Dropped, Assigned, Retracted)),
-            revisions=places(t.having(Revised)),
+            other_work=places(t.having(Erred, Stored, Dropped)),
+            revisions=places(t.having(*REVISIONS)),
         )
         for i, (label, t) in enumerate(zip(comparison.labels, trajectories, strict=True))
     ]
-    revised = {step for t in trajectories for step in t.having(Revised)}
-    return Player(id, steps, list(numbers), lanes, len(revised - frames.keys()))
+    revised = {step for t in trajectories for step in t.having(*REVISIONS)}
+    return Player(id, steps, list(pieces.numbers), lanes, len(revised - frames.keys()))
+
+
+class _Pieces:
+    """Each distinct piece, numbered as it comes."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Markup, int] = {}
+        self.size = 0
+
+    def number(self, piece: Markup) -> int:
+        if piece not in self.numbers:
+            self.numbers[piece] = len(self.numbers)
+            self.size += len(piece)
+        return self.numbers[piece]
 
 
 class _Reel:
     """A run's frames, each drawn when it is asked for."""
 
     def __init__(self, comparison: Comparison, trajectory: Trajectory, steps: list[int]) -> None:
-        community = read_community(comparison.log, trajectory.run["condition_id"])
         own = sorted(step for step in steps if step <= trajectory.last)
+        trajectory = covering(comparison.log, trajectory, own)
         self.moments = dict(zip(own, moments(trajectory, own), strict=True))
-        self.framer = Framer(trajectory, community)
+        self.framer = Framer(trajectory, comparison.community(trajectory))
         self.ended = self.framer.ended(self.moments[trajectory.last])
 
     def frame(self, step: int) -> Frame:

@@ -5,9 +5,13 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
+from olsim.learners.events.lexical import Assigned, Retracted
 from olsim.learners.events.ranking import Revised
 from olsim.log.trajectory import Trajectory
 from olsim.study.verdict import eventful
+
+REVISIONS = (Revised, Assigned, Retracted)
+"""The events that change the order of the constraints, or the lexicon's settings."""
 
 _OPENING = 10
 """How many steps in a row, from the start, come before any others."""
@@ -27,7 +31,7 @@ def steps_by_interest(trajectories: Sequence[Trajectory], most: int) -> list[int
     """
     last = max(trajectory.last for trajectory in trajectories)
     ends = [0, *(t.last for t in trajectories), *(t.run["cycle_start"] or 0 for t in trajectories)]
-    busy = [steps for t in trajectories for steps in (t.having(Revised), eventful(t))]
+    busy = [steps for t in trajectories for steps in (t.having(*REVISIONS), eventful(t))]
     every = range(last + 1)
     ranked = chain(
         ends,

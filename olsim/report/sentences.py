@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 
+from olsim.log.connection import records
 from olsim.report.comparison import Comparison
 from olsim.report.contents import Row
 from olsim.study.headlines import did
-from olsim.study.summary import OVERGENERATES, result_of
+from olsim.study.summary import OVERGENERATES
 from olsim.study.verdict import verdict
 from olsim.study.wording import counted, listed, percent
 
 
 def of_runs(comparison: Comparison) -> str:
     """The verdict on the run that fared worst, and a word on the others."""
-    results = [result_of(comparison.log, run["run_id"]) for run in comparison.runs]
+    results = _results(comparison)
     worst = min(
         range(len(results)), key=lambda i: (results[i] == "converged", results[i] == OVERGENERATES)
     )
@@ -29,6 +30,15 @@ def of_runs(comparison: Comparison) -> str:
     if rest := "; ".join(f"{listed(labels)} {how}" for how, labels in others.items()):
         said += f" {rest}."
     return said
+
+
+def _results(comparison: Comparison) -> list[str]:
+    run_ids = [run["run_id"] for run in comparison.runs]
+    sql = (
+        f"SELECT run_id, result FROM measurements WHERE run_id IN ({', '.join(map(str, run_ids))})"
+    )
+    found = {row["run_id"]: row["result"] for row in records(comparison.log, sql)}
+    return [found[run_id] for run_id in run_ids]
 
 
 def of_exploration(row: Row) -> str:

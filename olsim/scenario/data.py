@@ -5,13 +5,14 @@ which must need no other file, is it spelled out in the keys that a user could h
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from msgspec import Meta
 
 from olsim.learners.options import TOP_VALUE, Value, for_each_constraint
 from olsim.ot.con import Con
-from olsim.ot.dataset import Dataset, Notation
+from olsim.ot.dataset import Dataset
 from olsim.ot.grammars.strategies import Strategy
 from olsim.ot.tableau import Tableau
 from olsim.scenario.section import Section
@@ -28,7 +29,7 @@ def dataset_in(top: Section) -> Dataset | None:
 
 def settings_of(dataset: Dataset) -> dict[str, Any]:
     """What a file says beside its data, as scenario keys. Defaults are left out."""
-    blank = Dataset(dataset.con)
+    blank = Dataset(replace(dataset.con, notation="plain"))
     stated = [key for key in _SETTINGS if getattr(dataset, key) != getattr(blank, key)]
     settings = {key: getattr(dataset, key) for key in stated}
     if dataset.values is not None:
@@ -47,7 +48,6 @@ def read_settings(top: Section, con: Con) -> Dataset:
         plasticities={name: x for name, x in zip(con.names, factors, strict=True) if x != 1},
         leak=top.get("leak", Annotated[float, Meta(ge=0, le=1)], 0.0),
         abbreviations={name: abbreviations.get(name, str) for name in abbreviations.table},
-        notation=top.get("notation", Notation, "plain"),
         notes=tuple(top.strings("notes")),
     )
 

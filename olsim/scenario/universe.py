@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from olsim.ot.con import Con
+from olsim.ot.con import Con, Notation
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
 from olsim.ot.gen import Gen, Listed
@@ -34,6 +34,7 @@ def read_universe(top: Section) -> Universe:
     if "inputs" in top and given != ["system"]:
         raise top.error("this goes with a [system]; listed tableaux have their own", "inputs")
     con, gen = _con_and_gen(top)
+    con = replace(con, notation=top.get("notation", Notation, "plain"))
     return Universe(_fixed(top, _faithfulness(top, con)), gen)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, pairwise, product
 
+from olsim.learners.events import Event
 from olsim.learners.events.lexical import Aligned, Assigned, Joined, Mapped, Retracted, Tested
 from olsim.learners.events.ranking import Erred, Stored
 from olsim.learners.lexical.grounds import claims, grounds
@@ -13,6 +14,7 @@ from olsim.learners.lexical.spaces import Space
 from olsim.learners.lexicon import Slot
 from olsim.log.trajectory import Trajectory
 from olsim.ot.bits import members
+from olsim.ot.con import Con
 from olsim.ot.data import Word
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, unknown
@@ -165,28 +167,12 @@ class Explainer:
         return self._cause(record) if record else Cause(f"{self.con.show_erc(erc)}: in its store")
 
     def _cause(self, record: Record) -> Cause:
-        text = self._text(record)
+        text = statement(record.event, record.occasion.event if record.occasion else None, self.con)
         earlier = self._grounds(record)
         if earlier and record.number in self._told:
             return Cause(text, record.step, repeated=True)
         self._told.add(record.number)
         return Cause(text, record.step, list(map(self._cause, earlier)))
-
-    def _text(self, record: Record) -> str:
-        event = record.event
-        if isinstance(event, Assigned):
-            return f"{event.slot} is {event.value}: {_REASONS[event.reason].format(event.source)}"
-        if isinstance(event, Retracted):
-            return f"{event.slot} is no longer set: {event.cause}"
-        assert isinstance(event, Stored)
-        occasion = record.occasion and record.occasion.event
-        source = event.source
-        if isinstance(occasion, Mapped):
-            input = _INPUTS[occasion.ground].format(occasion.input)
-            source = f"{occasion.spoken} must win, {input}"
-        elif isinstance(occasion, Erred):
-            source = f"an error on {source}"
-        return f"{self.con.show_erc(event.erc)}: {source}"
 
     def _grounds(self, record: Record) -> list[Record]:
         """The earlier settings and ERCs that an event needed."""
@@ -209,6 +195,22 @@ class Explainer:
         known = sorted(records, key=lambda c: (isinstance(c, Slot), -records[c].number))
         needed = grounds(self.space, occasion.before, words, known, event)
         return sorted((records[claim] for claim in needed), key=lambda record: record.number)
+
+
+def statement(event: Event, occasion: Event | None, con: Con) -> str:
+    """What a setting, a retraction or a stored ERC claims, and why."""
+    if isinstance(event, Assigned):
+        return f"{event.slot} is {event.value}: {_REASONS[event.reason].format(event.source)}"
+    if isinstance(event, Retracted):
+        return f"{event.slot} is no longer set: {event.cause}"
+    assert isinstance(event, Stored)
+    source = event.source
+    if isinstance(occasion, Mapped):
+        input = _INPUTS[occasion.ground].format(occasion.input)
+        source = f"{occasion.spoken} must win, {input}"
+    elif isinstance(occasion, Erred):
+        source = f"an error on {source}"
+    return f"{con.show_erc(event.erc)}: {source}"
 
 
 def _dominates(hierarchy: Hierarchy, a: int, b: int) -> bool:

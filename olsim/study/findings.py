@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from olsim.log.connection import Connection, records
 from olsim.sim.run.outcome import Outcome
@@ -107,9 +107,6 @@ class Findings:
         found = self.results(lambda ending: ending.language)
         return {name: runs.total() - runs["converged"] for name, runs in found.items() if name}
 
-    def hardest(self, most: int) -> list[str]:
-        return sorted(self.languages, key=lambda name: -self.languages[name])[:most]
-
     @property
     def has_orders(self) -> bool:
         """Whether some language was run more than once in some condition."""
@@ -127,31 +124,6 @@ class Findings:
             for place, (_, runs) in enumerate(alike.most_common(), 1):
                 found[endings[0].key][min(place, PLACES + 1)] += runs
         return dict(found)
-
-    def examples(self, most: int) -> tuple[dict[tuple[ConditionKey, str], list[int]], int]:
-        """For each condition and result, the first such run and the other learners' on its order.
-
-        Rare results come first, and one that an earlier example happens to show gets no other.
-        With them comes the number of results that are left with no example.
-        """
-        totals = self.results(lambda ending: ending.key)
-        firsts = {(end.key, end.result): end.first_run for end in reversed(self.endings)}
-        found: dict[tuple[ConditionKey, str], list[int]] = {}
-        shown: set[tuple[ConditionKey, str]] = set()
-        for kind in sorted(firsts, key=lambda k: (k[1] == "converged", totals[k[0]][k[1]])):
-            if kind not in shown and len(found) < most:
-                paired = self._paired(firsts[kind])
-                found[kind] = [run["run_id"] for run in paired]
-                shown |= {(ConditionKey.of(run), run["result"]) for run in paired}
-        return found, len(firsts.keys() - shown)
-
-    def _paired(self, run_id: int) -> list[dict[str, Any]]:
-        sql = """SELECT b.run_id, b.learner, b.varied, b.result
-            FROM runs AS a JOIN measurements AS b USING (experiment_id, run_index)
-            WHERE a.run_id = ? AND a.language IS NOT DISTINCT FROM b.language
-                AND a.varied IS NOT DISTINCT FROM b.varied
-            ORDER BY b.run_id"""
-        return records(self.log, sql, run_id)
 
     def _grouped(self, by: Callable[[Ending], K]) -> dict[K, list[Ending]]:
         groups = defaultdict(list)

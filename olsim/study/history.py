@@ -20,6 +20,9 @@ from olsim.learners.state import State
 from olsim.log.trajectory import Trajectory
 from olsim.ot.erc import Erc
 
+OCCASIONS = (Tested, Joined, Mapped, Erred, Began)
+"""What follows one of these in a step is concluded from it."""
+
 Subject = Slot | Erc | str
 """A feature, an ERC, or the name of a morpheme whose allomorphs were aligned."""
 
@@ -59,7 +62,7 @@ class History:
                         self._records[event.morpheme].append(record)
                     case Revised():
                         self.revisions.append((event, record))
-                    case Tested() | Joined() | Mapped() | Erred() | Began():
+                    case _ if isinstance(event, OCCASIONS):
                         occasion = record._replace(occasion=None)
 
     def latest(self, subject: Subject, before: Record | None = None) -> Record | None:

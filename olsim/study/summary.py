@@ -107,13 +107,6 @@ class Ending(NamedTuple):
         return ConditionKey(self.learner, self.varied)
 
 
-def result_of(log: Connection, run_id: int) -> str:
-    """One of `RESULTS`."""
-    sql = "SELECT result FROM measurements WHERE run_id = ?"
-    ((result,),) = log.execute(sql, [run_id]).fetchall()
-    return str(result)
-
-
 def read_endings(log: Connection, experiment_id: int) -> list[Ending]:
     """In the order of the plan."""
     sql = """SELECT condition_id, learner, varied, language, outcome, result, hierarchy, lexicon,

@@ -97,11 +97,11 @@ def test_a_million_runs_make_a_small_page(db):
 
 
 def test_a_page_of_many_experiments_says_which_it_leaves_out(db, monkeypatch):
-    monkeypatch.setitem(page.LATEST, "run", 1)
+    monkeypatch.setattr(page, "MAX_SECTIONS", 1)
     for _ in range(3):
         olsim.run("broihier-cycle", ["cd"], db=db)
     text = report(db)
-    assert "Left out: 2 earlier run experiments." in text
+    assert text.count("Only listed here") == 2
     assert '<section id="experiment-3">' in text
     assert report(db, experiments=[1, 2]).count("<section") == 2
 

@@ -1,5 +1,6 @@
 """What the figures draw, read back from matplotlib's objects."""
 
+import re
 import subprocess
 import sys
 from itertools import combinations
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import olsim
-from olsim.report.exploration import MAX_STATES
+from olsim.report.exploration import MAX_GRAMMARS
 from olsim.report.figures import canvas
 
 
@@ -77,7 +78,7 @@ def test_outcomes_distributions_and_order(broihier):
 def test_each_language_has_a_column(db):
     olsim.sweep("stress-length", ["broihier"], languages="all", orders=10, jobs=1, db=db)
     sql = """SELECT avg(CAST(outcome = 'cycled' AS INT)) AS p
-        FROM runs GROUP BY condition_id ORDER BY condition_id"""
+        FROM runs GROUP BY condition_id ORDER BY p DESC"""
     cycled = [row["p"] for row in olsim.query(sql, db=db)]
     assert len(cycled) == 24 and any(cycled)
     lowest = olsim.plot("languages", db=db).axes[0].patches[0]
@@ -104,25 +105,46 @@ def test_a_hasse_diagram_shows_disjunctions_as_such(db, ercs, solid, dashed, ors
     )
 
 
-def test_the_state_graph_has_every_state_and_edge(broihier):
+def boxes(figure):
+    """Each grammar that is drawn, as its number and its text, and the labels of the moves."""
+    drawn = [text for text in figure.axes[0].texts if text.get_bbox_patch()]
+    labels = [text for text in drawn if text.get_style() == "italic"]
+    return [text for text in drawn if re.match(r"\d+:", text.get_text())], labels
+
+
+def hierarchy_in(box):
+    return " ".join(re.sub(r"^\d+:|\([\d.]+%\)", "", box.get_text()).split())
+
+
+def test_the_state_graph_has_every_state_and_a_label_on_every_edge(broihier):
     figure = olsim.plot("states", db=broihier)
-    axes, states = figure.axes[0], olsim.query("FROM explored_states", db=broihier)
-    nodes = [text for text in axes.texts if text.get_bbox_patch()]
-    drawn = {node.get_text().split("\n")[0]: node.get_color() == "white" for node in nodes}
+    nodes, labels = boxes(figure)
+    states = olsim.query("FROM explored_states", db=broihier)
+    drawn = {hierarchy_in(node): node.get_color() == "white" for node in nodes}
     assert drawn == {state["hierarchy"]: state["trap"] for state in states}
-    assert len(axes.patches) == len(olsim.query("FROM explored_edges", db=broihier))
-    assert_apart(figure, nodes)
+    assert len(labels) == len(olsim.query("FROM explored_edges", db=broihier))
+    assert_apart(figure, nodes + labels)
 
 
-def test_a_large_state_graph_keeps_a_trap_and_says_what_it_drops(db, tmp_path):
-    ercs = ["A >> B", "A >> C", "A >> D", "C >> D", "B or D >> C", "E >> F", "F >> G"]
-    scenario = {"constraints": list("ABCDEFG"), "ercs": {erc: erc for erc in ercs}}
-    found = olsim.explore(scenario, "broihier", witness=tmp_path / "witness.toml", db=db)
-    assert found.states > MAX_STATES
+def test_states_with_equal_grammars_are_one(db):
+    found = olsim.explore("pbs-voicing", "bcd", db=db)
+    hierarchies = [row["hierarchy"] for row in olsim.query("FROM explored_states", db=db)]
+    nodes, _ = boxes(olsim.plot("states", db=db))
+    assert sorted(map(hierarchy_in, nodes)) == sorted(set(hierarchies))
+    assert len(nodes) < found.states
+
+
+def test_a_large_graph_is_an_outline_whose_red_way_is_the_witness(db, tmp_path):
+    witness = tmp_path / "witness.toml"
+    found = olsim.explore("stress-length", "conservative", language=10, witness=witness, db=db)
     figure = olsim.plot("states", db=db)
-    nodes = [text for text in figure.axes[0].texts if text.get_bbox_patch()]
+    nodes, labels = boxes(figure)
+    assert len(nodes) == MAX_GRAMMARS < found.states
     assert any(node.get_color() == "white" for node in nodes)
+    red = [label.get_text() for label in labels if label.get_color() == canvas.ALARM]
+    assert [text.split(" (+")[0] for text in red] == found.witness_forms
     assert any(text.startswith(f"Only {len(nodes)} are drawn") for text in texts(figure))
+    assert_apart(figure, nodes + labels)
 
 
 @pytest.mark.filterwarnings("error")

@@ -6,6 +6,7 @@ import olsim
 from olsim.api.results import Snapshot
 from olsim.experiment.rebuilding import read_trajectory
 from olsim.log.connection import open_log
+from olsim.report.tables import told_apart
 
 # Moves the slider to each place, and reads what every lane then shows.
 READ_EVERY_STEP = """player => {
@@ -43,7 +44,7 @@ def replayed(trajectory, step):
         "run": state.run_id,
         "heard": trajectory.step(step).form if step <= trajectory.last else None,
         "hierarchy": state.hierarchy,
-        "values": [f"{state.values[names[0]]:.2f}" for names in state.hierarchy if state.values],
+        "values": told_apart([state.values[names[0]] for names in state.hierarchy if state.values]),
         "ercs": [[sorted(erc["w"]), sorted(erc["l"])] for erc in state.ercs[-24:]],
         "lexicon": {name: list(map(list, zip(*u, strict=True))) for name, u in units.items()},
     }
@@ -184,7 +185,7 @@ def test_a_million_forms_make_a_small_page_that_says_so(open_page, db, tmp_path)
     page = open_page(db, "#experiment-1/step-999999")
     assert (tmp_path / "0.html").stat().st_size < 1_000_000
     assert "holds 400 of the 1,000,001 steps" in page.inner_text(".player")
-    assert "Step 999999 is not in this page" in page.inner_text(".warning")
+    assert "Step 999999 is not in this page" in page.inner_text(".missing")
     page.get_by_role("slider").press("End")
     assert step_of(page) == "1,000,000"
     shown = page.locator("[data-part=hierarchy] bdi").all_inner_texts()
@@ -196,7 +197,7 @@ def test_a_huge_tableau_keeps_the_form_heard_and_the_error(open_page, db):
     error = olsim.query("FROM errors WHERE run_id = 1 ORDER BY length(input) DESC", db=db)[0]
     page = open_page(db, f"#experiment-1/step-{error['step']}")
     tableau = page.locator("[data-part=tableau]").first
-    assert tableau.locator(".heard bdi").inner_text() == error["winner"]
+    assert tableau.locator(".parse bdi").inner_text() == error["winner"]
     assert tableau.locator(".error bdi").inner_text() == error["loser"]
     assert tableau.locator("tbody tr").count() == 8
     assert "more candidates" in tableau.inner_text()

@@ -10,8 +10,9 @@ def command(
     kind: Annotated[
         str,
         Argument(
-            help="Of runs: strata, values, r, hasse, curves. Of a sweep: curves, outcomes, "
-            "languages, distributions, order. Of an exploration: states."
+            help="Of runs: strata, values, r, hasse, curves, forms. Of a sweep: curves, forms, "
+            "outcomes, languages, distributions, order. Of evolve: generations. "
+            "Of an exploration: states."
         ),
     ] = "strata",
     output: Annotated[
@@ -22,7 +23,7 @@ def command(
         list[int] | None, Option("--run", help="A run to draw. May be repeated.")
     ] = None,
     experiment: Annotated[
-        int | None, Option(help="The olsim run or sweep to draw. Default: the latest.")
+        int | None, Option(help="The run, sweep or evolve to draw. Default: the latest.")
     ] = None,
     exploration: Annotated[
         int | None, Option(help="The exploration to draw. Default: the latest.")

@@ -1,6 +1,7 @@
 CREATE VIEW explorations AS
 SELECT exploration_id, scenario, title, learner, data_order, data_consistent, states, traps,
-       p_converge, expected_forms, witness, constraints, faithfulness, budget, p_overgenerate
+       p_converge, expected_forms, witness, constraints, faithfulness, budget, p_overgenerate,
+       command, call, settings
 FROM log_explorations;
 
 CREATE VIEW explored_states AS

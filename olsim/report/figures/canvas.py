@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from math import inf
+from math import ceil, inf
 from typing import Any
 
 import matplotlib.figure
@@ -14,6 +14,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
@@ -21,15 +22,23 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 
-INK, GREY, FAINT, ALARM = "#1a1a1a", "#6b6b6b", "#ededed", "#b3261e"
+INK = "#1a1a1a"
+GREY = "#6b6b6b"
+FAINT = "#ededed"
+ALARM = "#b3261e"
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#1a1a1a", "#b45f96", "#b98200", "#3d9bd1", "#777777")
 """After Okabe & Ito. No figure relies on them: lines also have markers, dashes and names."""
 MARKERS = "osD^vP<X"
 DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)))
-FONT_SIZE, SMALL = 9, 8
+FONT_SIZE = 9
+SMALL = 8
 LINE = 0.16
 """The height of a line of text, in inches."""
 
+NO_MARGINS: dict[str, Any] = {"left": 0, "right": 1, "bottom": 0, "top": 1}
+
+_POINTS_PER_INCH = 72
+_MARGIN = 0.04
 _FONT = "DejaVu Sans"  # comes with matplotlib, and has the IPA
 _STYLE: dict[Any, Any] = {
     "font.family": [_FONT, "sans-serif"],
@@ -42,6 +51,7 @@ _STYLE: dict[Any, Any] = {
     "axes.titlesize": FONT_SIZE + 1,
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # to search for its place would take a third of the time
     "xtick.labelsize": SMALL,
     "ytick.labelsize": SMALL,
     "legend.fontsize": SMALL,
@@ -55,6 +65,7 @@ _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "olsim",
 }
+_UNDATED = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _LOGARITHMIC_FROM = 1_000
 _NEEDLESS = re.compile(r'(?<=<g) id="[^"]*"| xmlns[:\w]*="[^"<]*"(?=[^<]*>)|\n *(?=<)')
 
@@ -74,20 +85,26 @@ class Figure(matplotlib.figure.Figure):
         with matplotlib.style.context(["default", _STYLE]):
             super().savefig(*args, **kwargs)
 
-    def svg(self, *, transparent: bool = False) -> str:
+    def svg(self) -> str:
         """Text stays text, so the viewer's fonts supply any letter that DejaVu Sans lacks."""
         with styled(), io.StringIO() as text:
-            undated = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-            self.savefig(text, format="svg", metadata=undated, transparent=transparent)
+            self.savefig(text, format="svg", metadata=_UNDATED)
             return text.getvalue()
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
-    def element(self) -> str:
-        """As an element of a page, where the ids of several figures' groups would clash."""
-        svg = self.svg(transparent=True)
-        return _NEEDLESS.sub("", svg[svg.index("<svg") :])
+    def element(self, name: str) -> str:
+        """For a page, on which its `name` keeps its ids from others'. Call it inside `styled`."""
+        FigureCanvasSVG(self)
+        self.set_dpi(_POINTS_PER_INCH)
+        box = self.get_tightbbox().padded(_MARGIN)  # "tight" would draw it all twice
+        with matplotlib.rc_context({"svg.hashsalt": name}), io.StringIO() as text:
+            super().savefig(
+                text, format="svg", bbox_inches=box, metadata=_UNDATED, transparent=True
+            )
+            _, _, svg = text.getvalue().partition("<svg")
+        return _NEEDLESS.sub("", f'<svg style="--width:{box.width:.2f}in"{svg}')
 
 
 def panels(
@@ -95,11 +112,12 @@ def panels(
 ) -> tuple[Figure, list[Axes]]:
     """Panels of a fixed size in rows, with gaps for their labels, all in inches."""
     across = min(across, count)
-    down = -(-count // across)
-    (width, height), (wide, high) = size, gap
+    down = ceil(count / across)
+    width, height = size
+    wide, high = gap
     figure = Figure((across * (width + wide) - wide, down * (height + high) - high))
     grid = figure.add_gridspec(
-        down, across, left=0, right=1, bottom=0, top=1, wspace=wide / width, hspace=high / height
+        down, across, wspace=wide / width, hspace=high / height, **NO_MARGINS
     )
     return figure, [figure.add_subplot(grid[i]) for i in range(count)]
 
@@ -107,11 +125,10 @@ def panels(
 @cache
 def text_width(text: str, size: float = FONT_SIZE) -> float:
     """In inches."""
-    font, measure = (
-        FontProperties(family=_FONT, size=size),
-        TextToPath().get_text_width_height_descent,
-    )
-    return max(measure(line or " ", font, ismath=False)[0] for line in text.split("\n")) / 72
+    font = FontProperties(family=_FONT, size=size)
+    measure = TextToPath().get_text_width_height_descent
+    widths = [measure(line or " ", font, ismath=False)[0] for line in text.split("\n")]
+    return max(widths) / _POINTS_PER_INCH
 
 
 def spread(wanted: ArrayLike, sizes: ArrayLike, low: float = -inf, high: float = inf) -> Floats:
@@ -124,7 +141,8 @@ def spread(wanted: ArrayLike, sizes: ArrayLike, low: float = -inf, high: float =
     room = np.broadcast_to(sizes, centres.shape)[order]
     packed = room.cumsum() - room / 2
     slack = np.clip(centres[order] - packed, low, high - room.sum())
-    pushed_up, pushed_down = np.maximum.accumulate(slack), np.minimum.accumulate(slack[::-1])[::-1]
+    pushed_up = np.maximum.accumulate(slack)
+    pushed_down = np.minimum.accumulate(slack[::-1])[::-1]
     found = np.empty_like(centres)
     found[order] = packed + (pushed_up + pushed_down) / 2
     return found
@@ -149,9 +167,12 @@ def name_lines(axes: Axes, ends: Sequence[tuple[str, float, dict[str, Any]]]) ->
         )
 
 
-def legend(axes: Axes, keys: Mapping[str, Artist], title: str | None = None) -> None:
-    """To the right of a panel."""
-    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.02, 1), "borderaxespad": 0}
+def legend(
+    axes: Axes, keys: Mapping[str, Artist], title: str | None = None, drop: float | None = None
+) -> None:
+    """To the right of a panel, or `drop` inches below it."""
+    corner = (1.02, 1) if drop is None else (0, -drop * axes.figure.dpi / axes.bbox.height)
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": corner, "borderaxespad": 0}
     made = axes.legend(keys.values(), ["-"] * len(keys), handlelength=2.6, title=title, **place)
     # Named afterwards, or one such as __main__:Mine would be taken for hidden.
     for text, name in zip(made.get_texts(), keys, strict=True):
@@ -181,7 +202,9 @@ def share_axis(axes: Axes, label: str) -> None:
 def footnote(axes: Axes, text: str, drop: float = 0.52) -> None:
     """A remark, `drop` inches below a panel."""
     where: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
-    axes.annotate(text, (0, 0), (0, -72 * drop), va="top", size=SMALL, color=GREY, **where)
+    axes.annotate(
+        text, (0, 0), (0, -_POINTS_PER_INCH * drop), va="top", size=SMALL, color=GREY, **where
+    )
 
 
 def wrap(names: Sequence[str], separator: str, width: int) -> str:

@@ -1,6 +1,7 @@
 """Quantities over time: ranking values, the r-measure, and learning curves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -12,44 +13,56 @@ from olsim.report import probes
 from olsim.report.comparison import Comparison, Trace
 from olsim.report.figures import canvas
 from olsim.report.figures.canvas import COLOURS, DASHES, LINE, MARKERS, Figure
-from olsim.report.figures.strata import MAX_CONSTRAINTS, name_style, sampling_remark
+from olsim.report.figures.strata import MAX_CONSTRAINTS, dashes_of, name_style, sampling_remark
 from olsim.report.figures.sweeps import first_conditions, flag
+from olsim.report.notation import spelled
 from olsim.report.probes import Curve
 from olsim.report.sampling import evenly
+from olsim.report.tables import name_of_values
 from olsim.study.estimate import ConditionKey, converged_by
 from olsim.study.findings import Findings
 
 _SIZE = 3.0, 2.1
 _POINTS = 200
 _MARKED = 30
+_MOST_CONDITIONS = 12
 
 
-def values(traces: Sequence[Trace]) -> Figure:
-    """A gradual learner's ranking values."""
-    if not (traces := [trace for trace in traces if trace.states[-1].values]):
+def values(comparison: Comparison) -> Figure:
+    """A gradual learner's ranking values or weights."""
+    traces = [trace for trace in comparison.traces if trace.states[-1].values]
+    if not traces:
         raise OlsimError("only a gradual learner has ranking values; try olsim plot strata")
     cons = [trace.trajectory.con for trace in traces]
     height = max(_SIZE[1], 1.1 * LINE * min(max(map(len, cons)), MAX_CONSTRAINTS))
-    names = max(canvas.text_width(name) for con in cons for name in con.names)
+    names = max(canvas.text_width(spelled(name)) for con in cons for name in con.names)
     figure, panels = canvas.panels(len(traces), (_SIZE[0], height), (names + 1, 1.2), across=2)
-    for axes, trace, con in zip(panels, traces, cons, strict=True):
-        table = np.array([state.values for state in trace.states])
-        shown, ends = np.argsort(-table[-1], kind="stable")[:MAX_CONSTRAINTS].tolist(), []
-        for i, c in enumerate(shown):
-            colour, dashes = COLOURS[i % len(COLOURS)], DASHES[con.faithfulness >> c & 1]
-            line: dict[str, Any] = {"color": colour, "linestyle": dashes, "linewidth": 1.1}
-            axes.step(trace.steps, table[:, c], where="post", **line)
-            ends.append((con.names[c], table[-1, c], name_style(con, c) | {"color": colour}))
-        canvas.time_axis(axes, trace.steps[-1])
-        axes.set(ylabel="ranking value", title=f"{trace.label}: {trace.trajectory.run['outcome']}")
-        canvas.name_lines(axes, ends)
-        remarks = ["Faithfulness is dashed, in italics."] * bool(con.faithfulness)
-        remarks += [f"Only the {len(shown)} that end highest."] * (len(shown) < len(con))
-        canvas.footnote(axes, "\n".join(remarks + sampling_remark(trace)))
+    for axes, trace in zip(panels, traces, strict=True):
+        _values(axes, trace)
     return figure
 
 
-def r_over_time(traces: Sequence[Trace]) -> Figure:
+def _values(axes: Axes, trace: Trace) -> None:
+    con = trace.trajectory.con
+    table = np.array([state.values for state in trace.states])
+    shown = np.argsort(-table[-1], kind="stable")[:MAX_CONSTRAINTS].tolist()
+    ends = []
+    for c, colour in zip(shown, cycle(COLOURS)):
+        line: dict[str, Any] = {"color": colour, "linestyle": dashes_of(con, c), "linewidth": 1.1}
+        axes.step(trace.steps, table[:, c], where="post", **line)
+        ends.append((spelled(con.names[c]), table[-1, c], name_style(con, c) | {"color": colour}))
+    canvas.time_axis(axes, trace.steps[-1])
+    axes.set_ylabel(name_of_values(trace.states[-1].grammar))
+    axes.set_title(f"{trace.label}: {trace.trajectory.run['outcome']}")
+    canvas.name_lines(axes, ends)
+    remarks = ["Faithfulness is dashed, in italics."] if con.faithfulness else []
+    if len(shown) < len(con):
+        remarks.append(f"Only the {len(shown)} that end highest.")
+    canvas.footnote(axes, "\n".join(remarks + sampling_remark(trace)))
+
+
+def r_over_time(comparison: Comparison) -> Figure:
+    traces = comparison.traces
     figure, (axes,) = canvas.panels(1, _SIZE)
     curves = {}
     for trace in traces:
@@ -71,7 +84,8 @@ def run_curves(comparison: Comparison) -> Figure:
     """The accuracy of single runs."""
     runs = zip(comparison.labels, comparison.runs, strict=True)
     found = {label: probes.accuracy(comparison.log, [run["run_id"]]) for label, run in runs}
-    if not (curves := {label: curve for label, curve in found.items() if curve}):
+    curves = {label: curve for label, curve in found.items() if curve}
+    if not curves:
         raise OlsimError("these runs have no probes; sweep again with --set probe_every=N")
     figure, (axes,) = canvas.panels(1, _SIZE)
     _accuracy(axes, curves, "Measured at each probe, and joined by lines.")
@@ -80,7 +94,7 @@ def run_curves(comparison: Comparison) -> Figure:
 
 def sweep_curves(sweep: Findings) -> Figure:
     """The share of runs that have converged and, if the sweep has probes, their accuracy."""
-    shown = first_conditions(sweep, len(COLOURS))
+    shown = first_conditions(sweep, _MOST_CONDITIONS)
     probed = {key: probes.probed_runs(sweep.log, sweep.id, key) for key in shown}
     found = {str(key): probes.accuracy(sweep.log, ids) for key, ids in probed.items() if ids}
     curves = {label: curve for label, curve in found.items() if curve}
@@ -130,7 +144,7 @@ def _draw(axes: Axes, curves: Mapping[str, Curve], label: str, *, held: bool = T
             steps,
             mean,
             color=colour,
-            linestyle=DASHES[i % len(DASHES)],
+            linestyle=DASHES[(i + i // len(COLOURS)) % len(DASHES)],
             drawstyle="steps-post" if held else "default",
             marker=MARKERS[i % len(MARKERS)],
             markevery=[-1] if held or len(steps) > _MARKED else 1,

@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 
 from olsim.report.figures import canvas
 from olsim.report.figures.canvas import INK, Figure
+from olsim.report.notation import spelled
 from olsim.study.generations import Generations, Lineage
 
 _MOST_PANELS = 8
@@ -82,5 +83,5 @@ def _panel(axes: Axes, lineage: Lineage, paints: dict[str, dict[str, Any]]) -> N
 
 def _label(found: Generations, name: str) -> str:
     """With one start, a language is best told by how it differs from that."""
-    changes = found.describe(name) if len(set(found.starts.values())) == 1 else ""
+    changes = spelled(found.describe(name)) if len(set(found.starts.values())) == 1 else ""
     return shorten(f"{name}: {changes}", _LONGEST_LABEL, placeholder=" …") if changes else name

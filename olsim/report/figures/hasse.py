@@ -12,25 +12,28 @@ from olsim.ot.errors import TooLargeError
 from olsim.ot.hierarchy import Hierarchy, levels
 from olsim.ot.ranking.basis import skeletal_basis
 from olsim.ot.ranking.rcd import consistent, rank
-from olsim.report.comparison import Trace
+from olsim.report.comparison import Comparison, Trace
 from olsim.report.figures import canvas, layered
 from olsim.report.figures.canvas import ALARM, FAINT, GREY, INK, Figure
-from olsim.report.figures.layered import Edge, Node
+from olsim.report.figures.layered import Box, Edge
 from olsim.report.figures.strata import name_style
+from olsim.report.notation import spelled
 from olsim.report.tables import more
 
-MAX_LINES, _FREE_NAMED = 400, 40
+MAX_LINES = 400
 
+_FREE_NAMED = 40
 _MUST: dict[str, Any] = {"arrowstyle": "-", "color": INK, "linewidth": 0.9}
 _MAY = _MUST | {"color": ALARM, "linestyle": canvas.DASHES[1], "linewidth": 0.8}
 _THEN = _MUST | {"color": ALARM, "arrowstyle": "-|>"}
-_OR = Node("or", {"boxstyle": "circle,pad=0.2", "edgecolor": ALARM}, {"color": ALARM})
+_OR = Box("or", {"boxstyle": "circle,pad=0.2", "edgecolor": ALARM}, {"color": ALARM})
 
 
-def hasse(trace: Trace) -> Figure:
-    """Of the Skeletal Basis of the ERCs stored at the end or, without those, of the strata."""
-    con, state = trace.trajectory.con, trace.states[-1]
-    basis = basis_of(trace)
+def hasse(comparison: Comparison) -> Figure:
+    """Of the Skeletal Basis of the first run that ends with ERCs, or else of the first's strata."""
+    bases = [(trace, _basis(trace)) for trace in comparison.traces]
+    trace, basis = max(bases, key=lambda pair: bool(pair[1]))
+    con = trace.trajectory.con
     size = sum((erc.w | erc.l).bit_count() - 1 for erc in basis) or len(con)
     if size > MAX_LINES:
         raise TooLargeError(
@@ -38,18 +41,18 @@ def hasse(trace: Trace) -> Figure:
             "try olsim plot strata"
         )
     if not basis:
-        return _chain(state.hierarchy, con, f"{trace.label}: its final strata")
+        return _chain(trace.states[-1].hierarchy, con, f"{trace.label}: its final strata")
     ranked = mask_of(c for erc in basis for c in members(erc.w | erc.l))
-    nodes: dict[Hashable, Node] = {c: _constraint(con, c) for c in members(ranked)}
+    nodes: dict[Hashable, Box] = {c: _constraint(con, c) for c in members(ranked)}
     edges = []
     for erc in basis:
-        if len(ws := members(erc.w)) == 1:
+        ws = members(erc.w)
+        if len(ws) == 1:
             edges += [Edge(ws[0], l, _MUST) for l in members(erc.l)]
         else:
             nodes[erc] = _OR
-            edges += [Edge(w, erc, _MAY) for w in ws] + [
-                Edge(erc, l, _THEN) for l in members(erc.l)
-            ]
+            edges += [Edge(w, erc, _MAY) for w in ws]
+            edges += [Edge(erc, l, _THEN) for l in members(erc.l)]
     figure, axes = layered.draw(nodes, edges, _layers(nodes, edges, basis, con))
     axes.set_title(f"{trace.label}: what its ERCs require")
     remarks = ["A solid line: the higher dominates the lower."]
@@ -60,21 +63,21 @@ def hasse(trace: Trace) -> Figure:
     if ranked & con.faithfulness:
         remarks.append("Faithfulness is shaded, in italics.")
     if free := con.all & ~ranked:
-        names = con.named(free)
+        names = list(map(spelled, con.named(free)))
         names[_FREE_NAMED:] = more(len(names) - _FREE_NAMED, "other")
         remarks.append("In no condition: " + canvas.wrap(names, ", ", 40))
     canvas.footnote(axes, "\n".join(remarks), drop=0.05)
     return figure
 
 
-def basis_of(trace: Trace) -> list[Erc]:
+def _basis(trace: Trace) -> list[Erc]:
     """Empty if the run ended with no ERCs, or with inconsistent ones."""
     ercs = trace.states[-1].ercs
     return skeletal_basis(ercs) if consistent(ErcTable.of(ercs, len(trace.trajectory.con))) else []
 
 
 def _layers(
-    nodes: dict[Hashable, Node], edges: list[Edge], basis: list[Erc], con: Con
+    nodes: dict[Hashable, Box], edges: list[Edge], basis: list[Erc], con: Con
 ) -> dict[Hashable, int]:
     try:
         return layered.layers(nodes, (edge[:2] for edge in edges))
@@ -86,14 +89,16 @@ def _layers(
         return layered.layers(nodes, (edge[:2] for edge in edges if edge[:2] not in upward))
 
 
-def _constraint(con: Con, c: int) -> Node:
+def _constraint(con: Con, c: int) -> Box:
     shade = FAINT if con.faithfulness >> c & 1 else "white"
-    return Node(con.names[c], {"edgecolor": GREY, "facecolor": shade}, name_style(con, c))
+    return Box(spelled(con.names[c]), {"edgecolor": GREY, "facecolor": shade}, name_style(con, c))
 
 
 def _chain(hierarchy: Hierarchy, con: Con, title: str) -> Figure:
-    texts = [canvas.wrap(con.named(stratum), ",  ", 50) for stratum in hierarchy]
-    nodes = {i: Node(text, {"edgecolor": GREY}, {}) for i, text in enumerate(texts)}
+    texts = [
+        canvas.wrap(list(map(spelled, con.named(stratum))), ",  ", 50) for stratum in hierarchy
+    ]
+    nodes = {i: Box(text, {"edgecolor": GREY}, {}) for i, text in enumerate(texts)}
     edges = [Edge(a, b, _MUST) for a, b in pairwise(nodes)]
     figure, axes = layered.draw(nodes, edges, {i: i for i in nodes})
     axes.set_title(title)

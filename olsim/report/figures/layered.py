@@ -14,20 +14,30 @@ from matplotlib.path import Path
 from olsim.report.figures import canvas
 from olsim.report.figures.canvas import SMALL, Figure
 
-_SWEEPS, _PADDING, _BETWEEN, _LANE, _DROP = 12, 0.12, 0.16, 0.07, 0.42
+_SWEEPS = 12
+# In inches:
+_PADDING = 0.12
+_BETWEEN = 0.16
+_LANE = 0.07
+_DROP = 0.42
+_LINE = 1.2 * SMALL / 72
 
 Point = tuple[float, float]
 
 
-class Node(NamedTuple):
+class Box(NamedTuple):
     text: str
-    box: dict[str, Any]
+    frame: dict[str, Any]
     font: dict[str, Any]
 
     @property
     def size(self) -> Point:
         lines = self.text.count("\n") + 1
-        return canvas.text_width(self.text, SMALL) + _PADDING, lines * SMALL / 60 + _PADDING / 2
+        return canvas.text_width(self.text, SMALL) + _PADDING, lines * _LINE + _PADDING / 2
+
+    def draw(self, axes: Axes, centre: Point) -> None:
+        frame = {"boxstyle": "round,pad=0.4", "facecolor": "white", "linewidth": 0.7} | self.frame
+        axes.text(*centre, self.text, ha="center", va="center", size=SMALL, bbox=frame, **self.font)
 
 
 class Edge(NamedTuple):
@@ -55,12 +65,16 @@ def layers(nodes: Iterable[Hashable], downward: Iterable[tuple[Any, Any]]) -> di
 
 
 def draw(
-    nodes: Mapping[Any, Node], edges: Sequence[Edge], layer: Mapping[Hashable, int]
+    nodes: Mapping[Any, Box],
+    edges: Sequence[Edge],
+    layer: Mapping[Hashable, int],
+    drop: float = _DROP,
 ) -> tuple[Figure, Axes]:
+    """With `drop` inches between the layers."""
     routes = []
     for i, (source, target, _) in enumerate(edges):
-        top, bottom = layer[source], layer[target]
-        passed = range(top, bottom, 1 if top < bottom else -1)[1:]
+        direction = 1 if layer[source] < layer[target] else -1
+        passed = range(layer[source], layer[target], direction)[1:]
         routes.append([source, *(_Waypoint(i, n) for n in passed), target])
     rows: list[list[Hashable]] = [[] for _ in range(max(layer.values()) + 1)]
     for node in nodes:
@@ -71,7 +85,7 @@ def draw(
     sizes = defaultdict(lambda: (0.0, 0.0), {name: node.size for name, node in nodes.items()})
     x = _across(rows, routes, {n: sizes[n][0] + _BETWEEN for n in nodes})
     heights = np.array([max((sizes[node][1] for node in row), default=0) for row in rows])
-    depths = (heights + _DROP).cumsum() - heights / 2 - _DROP
+    depths = (heights + drop).cumsum() - heights / 2 - drop
     at = {node: (x[node], depth) for row, depth in zip(rows, depths, strict=True) for node in row}
 
     left = min(x[node] - sizes[node][0] / 2 for node in at) - _BETWEEN
@@ -80,9 +94,8 @@ def draw(
     figure, (axes,) = canvas.panels(1, (right - left, bottom + _PADDING))
     axes.set(xlim=(left, right), ylim=(bottom, -_PADDING))
     axes.set_axis_off()
-    for name, (text, box, font) in nodes.items():
-        frame = {"boxstyle": "round,pad=0.4", "facecolor": "white", "linewidth": 0.7} | box
-        axes.text(*at[name], text, ha="center", va="center", size=SMALL, bbox=frame, **font)
+    for name, box in nodes.items():
+        box.draw(axes, at[name])
     pairs = {edge[:2] for edge in edges}
     for (source, target, style), route in zip(edges, routes, strict=True):
         points = np.array([at[node] for node in route])

@@ -1,100 +1,161 @@
-"""The graph of the states that a learner can reach, with its traps."""
+"""The grammars that a learner can reach, and the forms that lead from one to another."""
 
-from itertools import pairwise
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from typing import Any
 
-import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from scipy.sparse import csgraph
 
-from olsim.report.contents import Row
-from olsim.report.exploration import Exploration
+from olsim.report.exploration import Exploration, Move, Node
 from olsim.report.figures import canvas, layered
 from olsim.report.figures.canvas import ALARM, GREY, INK, Figure
-from olsim.report.figures.layered import Edge, Node
+from olsim.report.figures.layered import Box, Edge
+from olsim.report.notation import spelled
 from olsim.study.wording import counted, percent
 
-_MOST_SPELLED, _LONGEST_SPELLED, _MOST_STACKED = 30, 32, 10
+_MOST_NODES = 18
+_MOST_MOVES = 30
+"""With more of either, a graph is a tangle, and is drawn as an outline."""
+_WRAPPED_AT = 30
+_OUTLINE_WRAPPED_AT = 70
+_LONGEST_TEXT = 8
+"""In lines."""
+_FORMS_NAMED = 2
+_INDENT = 0.2
+_SPACE = 0.1
+"""In inches."""
 
 _BOXES: dict[str, dict[str, Any]] = {
     "start": {"edgecolor": INK, "facecolor": "white", "linewidth": 1.8},
-    "converged": {"edgecolor": canvas.COLOURS[0], "facecolor": "#cfe3f2"},
+    "runs converge here": {"edgecolor": canvas.COLOURS[0], "facecolor": "#cfe3f2"},
     "trap: it can no longer converge": {"edgecolor": ALARM, "facecolor": ALARM},
 }
-_PLAIN: dict[str, Any] = {"color": "#9a9a9a", "linewidth": 0.6}
-_DOOMED: dict[str, Any] = {"color": ALARM, "linewidth": 1.5, "zorder": 2}
+_PLAIN: dict[str, Any] = {"color": "#8a8a8a", "linewidth": 0.7}
+_WITNESSED: dict[str, Any] = {"color": ALARM, "linewidth": 1.5, "zorder": 2}
+_NO_BOX: dict[str, Any] = {"linewidth": 0, "facecolor": "none"}
 
 
-def states(exploration: Exploration) -> Figure:
-    drawn = exploration.drawn
-    row = exploration.row
-    spelled = all(_spelling(state, len(drawn)) for state in drawn.values())
-    pairs = [(edge["source"], edge["target"]) for edge in exploration.edges]
-    way = set(pairwise(exploration.witness_way))
-    edges = [
-        Edge(a, b, {"arrowstyle": "-|>"} | (_DOOMED if (a, b) in way else _PLAIN)) for a, b in pairs
-    ]
-    nodes = {
-        number: _node(state, _spelling(state, len(drawn)) if spelled else "")
-        for number, state in drawn.items()
-    }
-    figure, axes = layered.draw(nodes, edges, layered.layers(nodes, _downward(exploration, pairs)))
-    axes.set_title(
-        f"{row['learner']}: {counted(row['states'], 'state')}, {counted(row['traps'], 'trap')}"
-    )
-
-    kinds = {kind for state in drawn.values() for kind in _kinds(state)}
-    keys: dict[str, Any] = {kind: Patch(**box) for kind, box in _BOXES.items() if kind in kinds}
-    keys["some form causes this change"] = Line2D([], [], **_PLAIN)
-    if way:
-        keys["a shortest way into a trap"] = Line2D([], [], **_DOOMED)
-    canvas.legend(axes, keys)
+def states(found: Exploration) -> Figure:
+    row = found.row
     remarks = ["Percentages: the chance of ending there."]
-    if not spelled:
-        remarks.append("States are numbered as in the view explored_states.")
-    if len(drawn) < row["states"]:
-        remarks.append(f"Only {len(drawn)} are drawn: the ways to the likeliest traps and ends,")
-        remarks.append("and the states nearest the start.")
-    canvas.footnote(axes, "\n".join(remarks), drop=0.2)
+    if len(found.nodes) < row["states"]:
+        remarks.append(f"Its {row['states']:,} states are merged where their grammars are equal.")
+    if len(found.numbers) <= _MOST_NODES and len(found.moves) <= _MOST_MOVES:
+        figure, axes = _graph(found)
+    else:
+        figure, axes = _outline(found)
+        remarks.append("Each grammar hangs from one that leads to it, by the form on its left.")
+        remarks.append("→ lists the others that it leads to.")
+    if len(found.numbers) < len(found.nodes):
+        remarks.append(
+            f"Only {len(found.numbers)} are drawn: the ways to the likeliest traps and ends."
+        )
+    grammars = counted(len(found.nodes), "grammar")
+    axes.set_title(f"{row['learner']}: {grammars}, {counted(len(found.traps), 'trap')}")
+    canvas.footnote(axes, "\n".join(remarks), drop=0.1)
+
+    kinds = {kind for node in found.numbers for kind in _kinds(node)}
+    keys: dict[str, Any] = {kind: Patch(**box) for kind, box in _BOXES.items() if kind in kinds}
+    if any(move.witnessed for move in found.moves):
+        keys["a shortest way into a trap"] = Line2D([], [], **_WITNESSED)
+    canvas.legend(axes, keys, drop=0.1 + 0.9 * canvas.LINE * len(remarks))
     return figure
 
 
-def _kinds(state: Row) -> list[str]:
-    holds = state["start"], state["outcome"] == "converged", state["trap"]
+def _graph(found: Exploration) -> tuple[Figure, Axes]:
+    """A move's label is a box of its own, in a layer between those of the grammars."""
+    place = found.numbers
+    forward = [move[:2] for move in found.moves if place[move.source] < place[move.target]]
+    layers = {node: 2 * layer for node, layer in layered.layers(place, forward).items()}
+    boxes: dict[Hashable, Box] = {node: _box(node, place[node], _WRAPPED_AT) for node in place}
+    edges = []
+    for move in found.moves:
+        label = move[:2]
+        boxes[label] = _label(move, _FORMS_NAMED)
+        downward = layers[move.source] < layers[move.target]
+        layers[label] = layers[move.source] + (1 if downward else -1)
+        style = _WITNESSED if move.witnessed else _PLAIN
+        edges.append(Edge(move.source, label, style | {"arrowstyle": "-"}))
+        edges.append(Edge(label, move.target, style | {"arrowstyle": "-|>"}))
+    return layered.draw(boxes, edges, layers, drop=0.24)
+
+
+def _outline(found: Exploration) -> tuple[Figure, Axes]:
+    """A row for each grammar, indented under the one that it is first reached from."""
+    moves = {move[:2]: move for move in found.moves}
+    figure, (axes,) = canvas.panels(1, (1, 1))
+    middles: dict[Node, float] = {}
+    bottom = 0.0
+    right = 0.0
+    for node, depth in _depth_first(found):
+        box = _box(node, found.numbers[node], _OUTLINE_WRAPPED_AT)
+        height = box.size[1] + _SPACE
+        middles[node] = bottom + height / 2
+        bottom += height
+        row = [box]
+        if parent := found.parents[node]:
+            move = moves[parent, node]
+            row.insert(0, _label(move, 1))
+            xs = (depth - 0.6) * _INDENT, (depth - 0.6) * _INDENT, depth * _INDENT
+            ys = middles[parent] + _SPACE, middles[node], middles[node]
+            axes.plot(xs, ys, **(_WITNESSED if move.witnessed else _PLAIN))
+        others = [b for a, b in moves if a is node and found.parents[b] is not node]
+        if others:
+            numbers = ", ".join(str(found.numbers[other]) for other in others)
+            row.append(Box(f"→ {numbers}", _NO_BOX, {"color": GREY}))
+        left = depth * _INDENT
+        for each in row:
+            each.draw(axes, (left + each.size[0] / 2, middles[node]))
+            left += each.size[0] + _SPACE / 2
+        right = max(right, left)
+    figure.set_size_inches(right, bottom)
+    axes.set(xlim=(0, right), ylim=(bottom, 0))
+    axes.set_axis_off()
+    return figure, axes
+
+
+def _depth_first(found: Exploration) -> Iterator[tuple[Node, int]]:
+    children: dict[Node | None, list[Node]] = defaultdict(list)
+    for node in found.numbers:
+        children[found.parents[node]].append(node)
+
+    def below(parent: Node | None, depth: int) -> Iterator[tuple[Node, int]]:
+        for node in children[parent]:
+            yield node, depth
+            yield from below(node, depth + 1)
+
+    return below(None, 0)
+
+
+def _kinds(node: Node) -> list[str]:
+    holds = node.start, node.converged, node.trap
     return [kind for kind, it_is in zip(_BOXES, holds, strict=True) if it_is]
 
 
-def _spelling(state: Row, states: int) -> str:
-    """The hierarchy on one line, or among few states a stratum to a line. Else nothing."""
-    if states <= _MOST_SPELLED and len(state["hierarchy"]) <= _LONGEST_SPELLED:
-        return str(state["hierarchy"])
-    lines = " |\n".join(canvas.wrap(stratum, " ", _LONGEST_SPELLED) for stratum in state["strata"])
-    return lines if states <= _MOST_STACKED and lines.count("\n") < _MOST_STACKED else ""
+def _box(node: Node, number: int, width: int) -> Box:
+    strata = [canvas.wrap(list(map(spelled, stratum)), " ", width) for stratum in node.strata]
+    lines = canvas.wrap(strata, " | ", width).split("\n")
+    if node.lexicon:
+        lines += canvas.wrap(spelled(node.lexicon).split(", "), ", ", width).split("\n")
+    if len(lines) > _LONGEST_TEXT:
+        lines[_LONGEST_TEXT - 1 :] = ["…"]
+    text = f"{number}:  " + "\n".join(lines)
+    if node.probability:
+        text += f"  ({percent(node.probability)})"
+    frame: dict[str, Any] = {"edgecolor": GREY}
+    for kind in _kinds(node):
+        frame |= _BOXES[kind]
+    if node.start:
+        frame["edgecolor"] = INK
+    return Box(text, frame, {"color": "white" if node.trap else INK})
 
 
-def _node(state: Row, spelling: str) -> Node:
-    text = spelling or str(state["state"])
-    if spelling and state["stored_ercs"]:  # or states with the same hierarchy would look alike
-        text += f"\n({counted(state['stored_ercs'], 'ERC')})"
-    if state["probability"]:
-        text += f"\n{percent(state['probability'])}"
-    box: dict[str, Any] = {"edgecolor": GREY}
-    for kind in _kinds(state):
-        box |= _BOXES[kind]
-    if state["start"]:
-        box["edgecolor"] = INK
-    return Node(text, box, {"color": "white" if state["trap"] else INK})
-
-
-def _downward(exploration: Exploration, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Every edge, but for those within a cycle that lead no further from the start."""
-    place = {state: i for i, state in enumerate(exploration.drawn)}
-    matrix = np.zeros((len(place), len(place)))
-    for a, b in pairs:
-        matrix[place[a], place[b]] = 1
-    _, cycle = csgraph.connected_components(matrix, connection="strong")
-    distance = {state: len(exploration.way_to(state)) for state in place}
-    return [
-        (a, b) for a, b in pairs if cycle[place[a]] != cycle[place[b]] or distance[a] < distance[b]
-    ]
+def _label(move: Move, most: int) -> Box:
+    """On the witness's way, only its own form is named."""
+    named = list(map(spelled, move.forms[: 1 if move.witnessed else most]))
+    text = "\n".join(named) or "(data end)"
+    if others := len(move.forms) - len(named):
+        text += f" (+{others})"
+    return Box(text, _NO_BOX, {"color": ALARM if move.witnessed else "#444444", "style": "italic"})

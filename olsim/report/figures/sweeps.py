@@ -15,6 +15,7 @@ from matplotlib.ticker import PercentFormatter
 from olsim.ot.errors import OlsimError
 from olsim.report.figures import canvas
 from olsim.report.figures.canvas import COLOURS, GREY, INK, SMALL, Figure
+from olsim.report.notation import spelled
 from olsim.study.estimate import ConditionKey
 from olsim.study.findings import PLACES, Findings
 from olsim.study.predictors import Predictor
@@ -23,13 +24,11 @@ from olsim.study.wording import percent
 
 _MOST_BARS = 40
 _MOST_PANELS = 12
-_MOST_LANGUAGES = 300
-_MOST_LABELS = 25
 _MOST_PREDICTORS = 2
 _BINS = 24
 _BAR = 0.3
 """The height of a bar's row, in inches."""
-_ROOM_FOR_A_LABEL = 0.14
+_ROOM_FOR_A_LABEL = 0.16
 """The least share of a bar that can hold its own figure."""
 
 Fills = Mapping[Any, tuple[str, dict[str, Any]]]
@@ -44,11 +43,11 @@ _PAINTS = [
     ("#e8865a", "////"),
     ("#a6a6a6", "\\\\\\\\"),
 ]
-_RESULTS: Fills = {
+RESULT_FILLS: Fills = {
     result: (result, {"facecolor": colour, "hatch": hatch})
     for result, (colour, hatch) in zip(RESULTS, _PAINTS, strict=True)
 }
-_ENDINGS: Fills = {
+_ENDING_FILLS: Fills = {
     place: (name, {"facecolor": colour})
     for place, name, colour in zip(
         range(1, PLACES + 2),
@@ -76,7 +75,7 @@ def outcomes(sweep: Findings) -> Figure:
     shown = first_conditions(sweep, _MOST_BARS)
     results = sweep.results(lambda ending: ending.key)
     figure, (axes,) = canvas.panels(1, (3.4, _BAR * max(len(shown), 2)))
-    _stack(axes, {str(key): results[key] for key in shown}, _RESULTS)
+    _stack(axes, {str(key): results[key] for key in shown}, RESULT_FILLS)
     intervals = [summary.estimates["converged"].interval for summary in shown.values()]
     for row, interval in enumerate(intervals):
         if interval:
@@ -86,44 +85,6 @@ def outcomes(sweep: Findings) -> Figure:
     axes.set_title("Outcomes")
     flag(axes, sweep, len(shown))
     return figure
-
-
-def languages(sweep: Findings) -> Figure:
-    """A strip for each condition, with a column for each language."""
-    if len(sweep.languages) < 2:
-        raise OlsimError("this sweep has one language; sweep with --languages all")
-    shown = first_conditions(sweep, _MOST_PANELS)
-    kept = set(sweep.hardest(_MOST_LANGUAGES))
-    names = [name for name in sweep.languages if name in kept]
-    counts = sweep.results(lambda ending: (ending.key, ending.language))
-    figure, panels = canvas.panels(len(shown), (6.2, 0.62), (0, 0.36))
-    for axes, key in zip(panels, shown, strict=True):
-        _strip(axes, [counts.get((key, name), Counter()) for name in names])
-        axes.set_title(str(key), pad=4)
-    every = 1 if len(names) <= _MOST_LABELS else ceil(2 * len(names) / _MOST_LABELS)
-    rotation = 90 if max(map(len, names)) > 3 else 0
-    panels[-1].set_xticks(range(0, len(names), every), names[::every], rotation=rotation)
-    label = "language"
-    if len(names) < len(sweep.languages):
-        label += f" (the hardest {len(names)} of {len(sweep.languages):,})"
-    panels[-1].set_xlabel(label)
-    _key(panels[0], list(counts.values()), _RESULTS)
-    flag(panels[0], sweep, len(shown))
-    return figure
-
-
-def _strip(axes: Axes, columns: Sequence[Counter[str]]) -> None:
-    edges = np.arange(len(columns) + 1) - 0.5
-    floor = np.zeros(len(columns))
-    for result, (_, paint) in reversed(list(_RESULTS.items())):
-        if (shares := _shares(columns, result)).any():
-            top = floor + shares
-            axes.stairs(top, edges, baseline=floor, fill=True, edgecolor=INK, lw=0, **paint)
-            floor = top
-    if len(columns) <= _MOST_BARS:
-        axes.vlines(edges, 0, 1, color="white", linewidth=1)
-    axes.set(xlim=edges[[0, -1]], xticks=[], ylim=(0, 1), yticks=[0, 1], ylabel="runs")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def distributions(sweep: Findings) -> Figure:
@@ -170,10 +131,10 @@ def order(sweep: Findings) -> Figure:
     if found:
         heights.append(0.42 * len(found))
     figure = Figure((3.4, sum(heights) + len(heights) - 1))
-    spacing = {"left": 0, "right": 1, "bottom": 0, "top": 1, "hspace": 1 / np.mean(heights)}
+    spacing = canvas.NO_MARGINS | {"hspace": 1 / np.mean(heights)}
     grid = figure.add_gridspec(len(heights), height_ratios=heights, **spacing)
     axes = figure.add_subplot(grid[0])
-    _stack(axes, {str(key): sweep.places[key] for key in shown}, _ENDINGS)
+    _stack(axes, {str(key): sweep.places[key] for key in shown}, _ENDING_FILLS)
     axes.set_title("Same data, other order: which final grammar?")
     flag(axes, sweep, len(shown))
     if found:
@@ -185,7 +146,9 @@ def _predictors(axes: Axes, found: Sequence[tuple[str, Predictor]]) -> None:
     labels = []
     for condition, p in found:
         who = f"{condition}, language {p.language}" if p.language else condition
-        first, second = (shorten(form, 30, placeholder="…") for form in (p.earlier, p.later))
+        first, second = (
+            shorten(spelled(form), 30, placeholder="…") for form in (p.earlier, p.later)
+        )
         labels.append(f"{who}: {p.failure}\n“{first}” before “{second}”")
     rows = range(len(found))
     so = [p.rate_if_so for _, p in found]
@@ -201,7 +164,7 @@ def _predictors(axes: Axes, found: Sequence[tuple[str, Predictor]]) -> None:
     canvas.legend(axes, keys)
 
 
-def _shares(counts: Sequence[Counter[Any]], kind: object) -> canvas.Floats:
+def shares_of(counts: Sequence[Counter[Any]], kind: object) -> canvas.Floats:
     return np.array([count[kind] / (count.total() or 1) for count in counts])
 
 
@@ -209,17 +172,17 @@ def _stack(axes: Axes, bars: Mapping[str, Counter[Any]], fills: Fills) -> None:
     counts = list(bars.values())
     left = np.zeros(len(bars))
     for kind, (_, paint) in fills.items():
-        shares = _shares(counts, kind)
+        shares = shares_of(counts, kind)
         rows = np.flatnonzero(shares)
         axes.barh(rows, shares[rows], 0.7, left[rows], edgecolor=INK, linewidth=0.4, **paint)
         for row in np.flatnonzero(shares >= _ROOM_FOR_A_LABEL).tolist():
             backing = {"facecolor": "white", "linewidth": 0, "boxstyle": "round,pad=0.15"}
-            where: dict[str, Any] = {"ha": "center", "va": "center", "size": SMALL - 1}
+            where: dict[str, Any] = {"ha": "center", "va": "center", "size": SMALL}
             middle = left[row] + shares[row] / 2
             axes.text(middle, row, percent(shares[row]), bbox=backing, **where)
         left += shares
     _bar_axes(axes, list(bars), "runs")
-    _key(axes, counts, fills)
+    name_fills(axes, counts, fills)
 
 
 def _bar_axes(axes: Axes, labels: Sequence[str], measure: str) -> None:
@@ -229,7 +192,7 @@ def _bar_axes(axes: Axes, labels: Sequence[str], measure: str) -> None:
     axes.tick_params(axis="y", length=0, pad=6)
 
 
-def _key(axes: Axes, counts: Sequence[Counter[Any]], fills: Fills) -> None:
+def name_fills(axes: Axes, counts: Sequence[Counter[Any]], fills: Fills) -> None:
     used = [fill for kind, fill in fills.items() if any(count[kind] for count in counts)]
     keys = {name: Patch(edgecolor=INK, linewidth=0.4, **paint) for name, paint in used}
     canvas.legend(axes, keys)

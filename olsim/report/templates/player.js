@@ -2,6 +2,7 @@
 "use strict";
 
 const STEP_MS = 800;
+const MARK_REACH_PX = 8;
 
 class Player {
   constructor(root) {
@@ -17,8 +18,10 @@ class Player {
     for (const button of root.querySelectorAll("button")) {
       button.addEventListener("click", () => this.act(button.dataset.go));
     }
+    root.querySelectorAll(".tracks svg").forEach((track, lane) => {
+      track.addEventListener("click", (event) => this.go(this.placeAt(event.clientX, track, lane)));
+    });
     root.querySelector(".controls").hidden = false;
-    this.show(0);
   }
 
   /** The place that each move leads to from here, or undefined if it leads nowhere. */
@@ -34,16 +37,31 @@ class Player {
     };
   }
 
+  /** Where a click on a lane's track leads: to a mark, if one is near enough. */
+  placeAt(x, track, lane) {
+    const { left, width } = track.getBoundingClientRect();
+    const clicked = ((x - left) / width) * this.last;
+    const away = (place) => (Math.abs(place - clicked) * width) / this.last;
+    const near = this.marks[lane].filter((place) => away(place) <= MARK_REACH_PX);
+    return near.sort((a, b) => away(a) - away(b))[0] ?? Math.min(Math.max(Math.round(clicked), 0), this.last);
+  }
+
   act(name) {
     if (name !== "play") this.go(this.moves()[name] ?? this.place);
     else if (this.timer) this.go(this.place);
     else this.play();
   }
 
-  /** Stop at a place, and put it in the address bar. */
   go(place) {
     this.pause();
+    this.visit(place);
+  }
+
+  /** Show a place, keep the player in view, and put the step in the address bar. */
+  visit(place) {
+    const before = this.root.getBoundingClientRect();
     this.show(place);
+    this.stayInView(before);
     try {
       history.replaceState(null, "", this.link());
     } catch {
@@ -51,11 +69,20 @@ class Player {
     }
   }
 
+  /** A shorter step would leave a reader who has scrolled down looking at what lies below it. */
+  stayInView(before) {
+    if (before.top >= 0 || before.bottom <= 0) return;
+    const { top, bottom } = this.root.getBoundingClientRect();
+    const lost = Math.min(before.bottom, innerHeight) - bottom;
+    const margin = parseFloat(getComputedStyle(this.root).scrollMarginTop);
+    if (lost > 0) scrollBy(0, Math.max(-lost, top - margin));
+  }
+
   play() {
-    if (this.place === this.last) this.show(0);
+    if (this.place === this.last) this.visit(0);
     this.root.querySelector('[data-go="play"]').textContent = "Pause";
     this.timer = setInterval(() => {
-      if (this.place + 1 < this.last) this.show(this.place + 1);
+      if (this.place + 1 < this.last) this.visit(this.place + 1);
       else this.go(this.last);
     }, STEP_MS);
   }
@@ -90,6 +117,7 @@ class Player {
         slot.replaceChildren(this.pieces[piece].content.cloneNode(true));
       });
     });
+    root.dispatchEvent(new Event("stepped", { bubbles: true }));
   }
 
   /** Follow a link. A step that the page does not hold gives the nearest earlier one. */
@@ -99,8 +127,6 @@ class Player {
     const missing = this.root.querySelector(".missing");
     missing.hidden = this.steps[this.place] === step;
     missing.textContent = `Step ${step} is not in this page; this is the nearest before it.`;
-    this.root.closest("details")?.setAttribute("open", "");
-    this.root.scrollIntoView();
   }
 
   /** How much of the window's height it fills. */
@@ -110,36 +136,3 @@ class Player {
     return Math.min(bottom, innerHeight) - Math.max(top, 0);
   }
 }
-
-const players = Array.from(document.querySelectorAll(".player"), (root) => new Player(root));
-
-/** The keys drive the player that has the focus, if it can be seen, or else the most visible. */
-function driven() {
-  const seen = players.filter((player) => player.inView() > 0);
-  const focused = seen.find((player) => player.root.contains(document.activeElement));
-  return focused ?? seen.sort((a, b) => b.inView() - a.inView())[0];
-}
-
-addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const player = driven();
-  const inside = player?.root.contains(event.target);
-  const action = {
-    ArrowLeft: event.shiftKey ? "previousRevision" : "back",
-    ArrowRight: event.shiftKey ? "nextRevision" : "forward",
-    Home: inside && "first",
-    End: inside && "last",
-    p: "play",
-  }[event.key];
-  if (!player || !action) return;
-  event.preventDefault();
-  player.act(action);
-});
-
-function followLink() {
-  const [, id, step] = location.hash.match(/^#(.+)\/step-(\d+)$/) ?? [];
-  players.find((player) => player.id === id)?.open(Number(step));
-}
-
-addEventListener("hashchange", followLink);
-followLink();

@@ -9,6 +9,7 @@ from olsim.learners.state import State
 from olsim.ot.data import Datum, Word
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.observations import Fit, Observations
+from olsim.ot.grammars.stack import Floats
 from olsim.ot.hierarchy import Hierarchy
 from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe
@@ -16,6 +17,8 @@ from olsim.scenario.condition import Community, Condition
 from olsim.sim.run.held_out import Tested, judge_distribution, judge_optima
 
 FORMS_LISTED = 20
+MAX_FORMS_PROBED = 1000
+"""With more, a probe does not tell of each form. The view `order_frequencies` says so."""
 _EVALUATIONS = 1000
 """For a distribution that has to be sampled. A share is then right to within about 0.03."""
 
@@ -23,6 +26,13 @@ _EVALUATIONS = 1000
 class UnderlyingForm(NamedTuple):
     morpheme: str
     form: str
+
+
+class Share(NamedTuple):
+    """A datum's share of its input."""
+
+    observed: float
+    predicted: float
 
 
 class Score(NamedTuple):
@@ -54,6 +64,10 @@ class Score(NamedTuple):
     """The first few test items, any that are wrong before the others."""
     speaks: str | None = None
     """For an agent of evolve, the name of its language."""
+    right_on: tuple[bool, ...] | None = None
+    """For each datum, whether it is right with no noise. None unless `probe_every` is set."""
+    shares: tuple[Share, ...] | None = None
+    """Likewise for each datum, if the grammar is judged by its distribution."""
 
 
 class Scorer:
@@ -72,6 +86,10 @@ class Scorer:
         if self.condition.tolerance is not None:
             community = self.condition.community
             score = score._replace(**_fit(grammar, community)._asdict())
+            if _probes_forms(self.condition):
+                observed = _observations(community).observed.tolist()
+                predicted = _predicted(grammar, community).tolist()
+                score = score._replace(shares=tuple(map(Share, observed, predicted)))
             if community.test:
                 accuracy = judge_distribution(grammar, community, _EVALUATIONS)
                 score = score._replace(test_accuracy=accuracy)
@@ -86,8 +104,16 @@ def fits(grammar: Grammar, condition: Condition) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _fit(grammar: Grammar, community: Community) -> Fit:
-    observations = _observations(community)
-    return observations.fit(observations.predicted(grammar))
+    return _observations(community).fit(_predicted(grammar, community))
+
+
+@lru_cache(maxsize=1)
+def _predicted(grammar: Grammar, community: Community) -> Floats:
+    return _observations(community).predicted(grammar)
+
+
+def _probes_forms(condition: Condition) -> bool:
+    return bool(condition.probe_every) and len(condition.community.meant) <= MAX_FORMS_PROBED
 
 
 @lru_cache(maxsize=1)
@@ -116,8 +142,12 @@ def _score_optima(state: State, condition: Condition) -> Score:
                 others &= ~tableau.twins(winner)
         return not others
 
-    accuracy = sum(map(right, community.meant)) / len(community.meant)
-    score = Score(grammar.hierarchy, show_lexicon(state), accuracy, accuracy == 1)
+    right_on = tuple(map(right, community.meant))
+    score = Score(
+        grammar.hierarchy, show_lexicon(state), sum(right_on) / len(right_on), all(right_on)
+    )
+    if _probes_forms(condition):
+        score = score._replace(right_on=right_on)
     if forms := underlying(universe, state.lexicon):
         score = score._replace(underlying=tuple(map(UnderlyingForm._make, forms.items())))
     if community.test:

@@ -1,0 +1,169 @@
+"""The tableau that goes with a step: which input, under which grammar, and who is who in it."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from olsim.learners.error_driven import interpret, table_of
+from olsim.learners.events.hypotheses import Branched
+from olsim.learners.events.lexical import Joined, Mapped, Tested
+from olsim.learners.events.ranking import Erred, Parsed, Stored
+from olsim.learners.lexical.derivation import readings_of
+from olsim.ot.bits import each
+from olsim.ot.data import Datum
+from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.stack import Stack
+from olsim.ot.ranking.rcd import rank
+from olsim.ot.readings import Mapping, Reading
+from olsim.ot.tableau import Tableau
+from olsim.report import tableaux
+from olsim.report.changes import Change
+from olsim.report.moments import Moment
+from olsim.report.tableaux import ERROR, HEARD, NO_ROLE, Contest, Grid, Role
+from olsim.scenario.condition import Community
+from olsim.study.shares import EVALUATIONS, candidate_shares
+
+_OWN_PARSE = Role("parse", "its parse")
+_SPEAKERS_PARSE = Role("speaker", "speaker’s parse")
+_BOTH_PARSES = Role("parse", "its parse, and the speaker’s")
+
+
+class Evaluation(NamedTuple):
+    grid: Grid
+    under: str
+    """Which grammar it is ranked by."""
+    remark: str = ""
+
+
+class Evaluator:
+    def __init__(self, community: Community, *, lexical: bool) -> None:
+        self.community = community
+        self.con = community.universe.con
+        self._lexical = lexical
+        self._data = {datum.label: datum for datum in community.data}
+        self._words = {datum.word.label: datum for datum in community.data if datum.word}
+        self._stacks: dict[Tableau, Stack] = {}
+
+    def __call__(self, moment: Moment, changes: list[Change]) -> Evaluation | None:
+        datum = self._data.get(moment.step.form or "")
+        if self._lexical and (datum is None or datum.word):
+            return self._of_word(moment, changes, datum)
+        return self._of_datum(moment, datum) if datum else None
+
+    def _of_datum(self, moment: Moment, datum: Datum) -> Evaluation:
+        grammar, under = self._grammar(moment)
+        errors = moment.events(Erred)
+        if not datum.mappings:
+            role = ERROR if errors else NO_ROLE
+            rows = [(reading.pair(0), reading.against(0), role) for reading in datum.readings]
+            return Evaluation(
+                tableaux.comparative_tableau(self.con, grammar.hierarchy, [rows]), under
+            )
+        reading = _reading(moment, datum, grammar)
+        tableau, winner = reading
+        named = {error.loser for error in errors if _erred_on(reading, error)}
+        losers = [x for x, candidate in enumerate(tableau.candidates) if candidate in named]
+        roles = self._parses(datum, winner) if datum.hidden else {winner: HEARD}
+        roles |= dict.fromkeys(losers, ERROR)
+        contest = Contest(self._stack(tableau), winner, roles, self._observed.get(tableau, {}))
+        grid = tableaux.violation_tableau(self.con, grammar, contest)
+        return Evaluation(grid, under, _remark(grammar, reading, losers))
+
+    def _of_word(
+        self, moment: Moment, changes: list[Change], heard: Datum | None
+    ) -> Evaluation | None:
+        """The word that gave a new ERC or a new setting, or else the one heard or last tested."""
+        occasions = [change.occasion for change in changes]
+        derived = [event for event in occasions if isinstance(event, Mapped)]
+        tested = [event for event in occasions if isinstance(event, Tested | Joined)]
+        if not heard:
+            derived = derived or moment.events(Mapped)
+            tested = tested or list(moment.events(Tested))
+        if derived:
+            datum = self._words.get(derived[-1].word)
+        else:
+            datum = self._words.get(tested[-1].words[0]) if tested else heard
+        if datum is None or datum.word is None:
+            return None
+        if derived and derived[-1].ground == "phonotactics":
+            readings = datum.mappings
+            remark = "The word is taken as its own input."
+        else:
+            readings = readings_of(self.community.universe, moment.after.lexicon, datum.word)
+            remark = (
+                f"{datum.word.name} is derived from its entries, with defaults for what is unset."
+            )
+        if not readings:
+            return None
+        tableau, winner = readings[0]
+        stored = {change.event.erc for change in changes if isinstance(change.event, Stored)}
+        grammar, under = self._grammar(moment)
+        rivals = each(readings[0].rivals(grammar.hierarchy, pooled=False))
+        losers = [x for x in rivals if tableau.erc(winner, x) in stored]
+        roles = {winner: HEARD} | dict.fromkeys(losers, ERROR)
+        grid = tableaux.violation_tableau(
+            self.con, grammar, Contest(Stack([tableau]), winner, roles)
+        )
+        return Evaluation(grid, under, remark)
+
+    def _grammar(self, moment: Moment) -> tuple[Grammar, str]:
+        """The one from before the step. Of several hypotheses, the first that erred."""
+        grammar = moment.before.grammar
+        hypotheses = moment.before.store.hypotheses
+        if len(hypotheses) < 2:
+            return grammar, "as before this step"
+        branchings = moment.events(Branched)
+        if not branchings:
+            return grammar, f"under the oldest of {len(hypotheses):,} hypotheses"
+        number = branchings[0].erred[0]
+        if number:
+            hierarchy = rank(table_of(hypotheses[number], self.con), self.con)
+            assert hierarchy, "only consistent hypotheses are kept"
+            grammar = grammar.with_hierarchy(hierarchy)
+        return grammar, f"under hypothesis {number + 1:,} of {len(hypotheses):,}, which erred"
+
+    def _parses(self, datum: Datum, own: int) -> dict[int, Role]:
+        """The structure is not heard, but a target tells which the speaker had in mind."""
+        meant = self._targets.get(datum.mappings[0].tableau, 0) & datum.parses
+        if meant >> own & 1:
+            return {own: _BOTH_PARSES}
+        return {own: _OWN_PARSE} | dict.fromkeys(each(meant), _SPEAKERS_PARSE)
+
+    def _stack(self, tableau: Tableau) -> Stack:
+        if tableau not in self._stacks:
+            self._stacks[tableau] = Stack([tableau], EVALUATIONS)
+        return self._stacks[tableau]
+
+    @cached_property
+    def _targets(self) -> dict[Tableau, int]:
+        target = self.community.target
+        return dict(zip(self.community.universe.tableaux, target, strict=True)) if target else {}
+
+    @cached_property
+    def _observed(self) -> dict[Tableau, dict[int, float]]:
+        heard = defaultdict(list)
+        for datum, frequency in zip(self.community.meant, self.community.frequencies, strict=True):
+            if datum.mappings:
+                heard[datum.mappings[0].tableau].append((datum, frequency))
+        return {tableau: candidate_shares(data) for tableau, data in heard.items()}
+
+
+def _reading(moment: Moment, datum: Datum, grammar: Grammar) -> Mapping:
+    """What the learner took the form to be."""
+    erred = [r for error in moment.events(Erred) for r in datum.mappings if _erred_on(r, error)]
+    parses = {event.parse for event in moment.events(Parsed)}
+    parsed = [reading for reading in datum.mappings if reading.candidate in parses]
+    return next(iter(erred or parsed), None) or interpret(datum, grammar.hierarchy)
+
+
+def _erred_on(reading: Reading, error: Erred) -> bool:
+    return (error.input, error.winner) == (reading.input, reading.candidate)
+
+
+def _remark(grammar: Grammar, reading: Mapping, losers: list[int]) -> str:
+    """Why there was an error, where the tableau alone shows none."""
+    if not losers or grammar.optima(reading.tableau) != 1 << reading.winner:
+        return ""
+    if grammar.probabilistic:
+        return "It erred by chance: ☞ is only its likeliest output."
+    return "This ranking is right, but what the learner has stored does not yet rule the error out."
