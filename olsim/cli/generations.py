@@ -51,7 +51,7 @@ def _generations(lineage: Lineage) -> Table:
             " to ".join(map(percent, generation.interval or ())),
         ]
         if lineage.exact:
-            row.append(percent(lineage.exact.same_mapping[generation.generation - 1]))
+            row.append(_share(lineage.exact.same_mapping[generation.generation - 1]))
         shares = {name: runs / generation.runs for name, runs in generation.languages.items()}
         rows.append([*row, _commonest(shares)])
     return table([*header, "languages"], rows)
@@ -62,7 +62,11 @@ def _show_exact(exact: ExactChain) -> None:
     show(table(["a teacher of", "yields, exactly"], rows[:_MOST_PASSAGES]))
     if len(rows) > _MOST_PASSAGES:
         show(f"And {len(rows) - _MOST_PASSAGES:,} more, in the view `passages`.")
-    show(f"In the long run: {_commonest(exact.settles)}.\n")
+    show(f"Never left: {', '.join(exact.absorbing) or 'none'}.")
+    if exact.settles:
+        show(f"In the long run: {_commonest(exact.settles)}.\n")
+    else:
+        show("The long run is not known: learners of a mixed language have too many states.\n")
 
 
 def _commonest(shares: Mapping[str, float]) -> str:

@@ -13,6 +13,7 @@ from olsim.sim.evolve.idiolects import Repertoire
 from olsim.sim.evolve.passages import Passages, passages
 from olsim.sim.explore.exploration import tidy
 from olsim.sim.explore.solving import NEGLIGIBLE
+from olsim.sim.run.chunk import Floats
 from olsim.sim.sweep.plan import Plan
 
 _Row = dict[str, Any]
@@ -67,7 +68,10 @@ def _passages(chain: Passages) -> Iterator[_Row]:
 
 
 def _expectations(chain: Passages, generations: int) -> Iterator[_Row]:
-    moments = [*enumerate(chain.generations(generations), 1), (None, chain.limit())]
+    moments: list[tuple[int | None, Floats]] = [*enumerate(chain.generations(generations), 1)]
+    limit = chain.limit()
+    if limit is not None:
+        moments.append((None, limit))
     for generation, shares in moments:
         totals: dict[str, float] = defaultdict(float)
         for language, share in zip(chain.languages, shares.tolist(), strict=True):

@@ -29,12 +29,15 @@ class Generation:
 class ExactChain:
     """Several starting languages count equally."""
 
-    same_mapping: list[float]
-    """For each generation, the chance of still having the starting language."""
+    same_mapping: list[float | None]
+    """For each generation, the chance of still having the starting language. None where that
+    depends on a teacher whose learners have too many states to follow."""
     settles: dict[str, float]
-    """Each language's share in the long run, likeliest first."""
+    """Each language's share in the long run, likeliest first. Empty if it is not known."""
     passages: dict[str, dict[str, float]]
     """For a teacher's language, the chance of each that its learner may come to speak."""
+    absorbing: list[str]
+    """The languages that are never left."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ class Generations:
             label=", ".join([learner, *(f"{key}={value}" for key, value in varied.items())]),
             generations=[self._generation(alike) for alike in by_generation.values()],
             survival={start: kept[start] / runs[start] for start in runs},
-            exact=self._exact(sorted({row["lineage"] for row in rows})),
+            exact=self._exact(sorted({row["lineage"] for row in rows}), max(by_generation)),
         )
 
     def _generation(self, rows: list[dict[str, Any]]) -> Generation:
@@ -148,26 +151,32 @@ class Generations:
         found = estimates(self.log, self.id)
         return {key: measures["same_mapping"].interval for key, measures in found.items()}
 
-    def _exact(self, lineages: list[int]) -> ExactChain | None:
+    def _exact(self, lineages: list[int], generations: int) -> ExactChain | None:
         among = "lineage IN (SELECT unnest(?))"
         expected = records(self.log, f"FROM expected_languages WHERE {among}", lineages)
         if not expected:
             return None
-        same = [0.0] * max(row["generation"] or 0 for row in expected)
+        known = defaultdict(set)
+        same: dict[int, float] = defaultdict(float)
         settles: dict[str, float] = defaultdict(float)
         for row in expected:
+            known[row["generation"]].add(row["lineage"])
             if row["generation"] is None:
                 settles[row["speaks"]] += row["probability"] / len(lineages)
             elif row["original"]:
-                same[row["generation"] - 1] += row["probability"] / len(lineages)
+                same[row["generation"]] += row["probability"] / len(lineages)
+        whole = {generation for generation, some in known.items() if len(some) == len(lineages)}
         passages: dict[str, dict[str, float]] = defaultdict(dict)
         sql = f"""SELECT source, target, arg_min(probability, lineage) FROM passages WHERE {among}
-            GROUP BY ALL ORDER BY try_cast(source AS DOUBLE), source, 3 DESC, target"""
+            GROUP BY source, target ORDER BY try_cast(source AS DOUBLE), source, 3 DESC, target"""
         for source, target, probability in self.log.execute(sql, [lineages]).fetchall():
             passages[source][target] = probability
         likeliest = sorted(settles, key=lambda name: (-settles[name], name))
         return ExactChain(
-            list(map(tidy, same)), {name: tidy(settles[name]) for name in likeliest}, dict(passages)
+            [tidy(same[g]) if g in whole else None for g in range(1, generations + 1)],
+            {name: tidy(settles[name]) for name in likeliest} if None in whole else {},
+            dict(passages),
+            absorbing=[name for name, targets in passages.items() if list(targets) == [name]],
         )
 
 

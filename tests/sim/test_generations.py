@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import olsim
+from olsim.sim.explore import limits
 from olsim.sim.run import cohort
 from olsim.sim.sweep import batches
 
@@ -216,3 +217,20 @@ def test_what_evolve_cannot_do_is_refused(keys, message, db):
     with pytest.raises(olsim.OlsimError, match=message):
         olsim.evolve(CONTRAST, db=db, **keys)
     assert not db.exists()
+
+
+def test_mixtures_that_are_too_large_leave_the_typologys_passages(monkeypatch, db):
+    marks = {"a": [1, 0, 0], "b": [0, 1, 0], "c": [0, 0, 1]}
+    tableaux = [
+        {"input": forms, "candidates": {form: marks[form] for form in forms}}
+        for forms in ("ab", "bc", "ca")
+    ]
+    scenario = {"constraints": list("ABC"), "tableaux": tableaux, "language": 1, "budget": 3}
+    sizes = {"generations": 3, "chains": 1, "exact": True, "db": db}
+    whole = olsim.evolve(scenario, ["mrcd"], **sizes)["mrcd"].exact
+    monkeypatch.setattr(limits, "MAX_NODES", 8)
+    partial = olsim.evolve(scenario, ["mrcd"], **sizes)["mrcd"].exact
+    assert partial.same_mapping == [whole.same_mapping[0], None, None]
+    assert whole.settles
+    assert not partial.settles
+    assert all(partial.passages[name] == whole.passages[name] for name in "123456")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from olsim.learners.state import State
 from olsim.ot.errors import TooLargeError
@@ -35,25 +36,34 @@ class Passages:
     """The language's name, with a number added if it is spoken with several sets of shares."""
     languages: list[Language]
     chances: Floats
-    """From the teacher's way of speaking, a row, to the learner's."""
+    """From the teacher's way of speaking, a row, to the learner's.
+
+    The row is all 0 for a mixture whose learners have too many states to follow.
+    """
     first: Floats
     """What the first generation comes to speak."""
 
     def generations(self, count: int) -> list[Floats]:
+        """The chances in each, up to the first that has a teacher who was not followed."""
         shares = [self.first]
-        while len(shares) < count:
+        while len(shares) < count and not shares[-1][self._unfollowed].any():
             shares.append(shares[-1] @ self.chances)
         return shares
 
-    def limit(self) -> Floats:
-        """The share of the time that a chain spends in each, in the long run."""
+    def limit(self) -> Floats | None:
+        """The share of the time that a chain spends in each in the long run, if that is known."""
         # Standing still half the time changes no share, and evens out any endless round.
         power = (self.chances + np.eye(len(self.chances))) / 2
         for _ in range(_SQUARINGS):
             power = power @ power
             power /= power.sum(axis=1, keepdims=True)
         shares: Floats = self.first @ power
-        return shares
+        return None if shares[self._unfollowed].any() else shares
+
+    @property
+    def _unfollowed(self) -> NDArray[np.bool_]:
+        unfollowed: NDArray[np.bool_] = self.chances.sum(axis=1) == 0
+        return unfollowed
 
 
 def passages(starts: Sequence[tuple[Scenario, Condition]]) -> list[Passages]:
@@ -82,20 +92,29 @@ class _Passer:
         self._repertoire = repertoire
         self._automaton = Automaton(condition.learner, condition.community.data, 0)
         self._idiolects: list[Idiolect] = []
-        self._rows: list[dict[int, float]] = []
         self._numbers: dict[object, int] = {}
         self._of_grammar: dict[object, int] = {}
         self._add_typology()
+        self._rows = [self._learners(self._taught_by(known)) for known in list(self._idiolects)]
+        self._follows_mixtures = True
 
     def passages(self, start: Condition) -> Passages:
         first = self._learners(start)
-        while len(self._rows) < len(self._idiolects):  # each row may add idiolects
-            self._rows.append(self._learners(self._taught_by(self._idiolects[len(self._rows)])))
-        chances = np.zeros((len(self._rows) + 1, len(self._rows)))
-        for row, found in zip(chances, [first, *self._rows], strict=True):
+        self._follow_mixtures()
+        chances = np.zeros((len(self._idiolects) + 1, len(self._idiolects)))
+        for row, found in zip(chances, [first, *self._rows], strict=False):
             row[list(found)] = list(found.values())
         languages = [idiolect.language for idiolect in self._idiolects]
         return Passages(_labels(languages), languages, chances[1:], chances[0])
+
+    def _follow_mixtures(self) -> None:
+        """Each may lead to more. They are given up once one is too large, as later ones will be."""
+        while self._follows_mixtures and len(self._rows) < len(self._idiolects):
+            teacher = self._idiolects[len(self._rows)]
+            try:
+                self._rows.append(self._learners(self._taught_by(teacher)))
+            except TooLargeError:
+                self._follows_mixtures = False
 
     def _add_typology(self) -> None:
         """Words are left out, for a ranking alone does not say how they are pronounced."""
