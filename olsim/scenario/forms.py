@@ -28,7 +28,7 @@ class FormIndex:
             input = datum.input if datum.word else datum.readings[0].input
             self.by_input.setdefault(str(input), []).append(datum)
             if datum.output is not None:
-                self.by_output.setdefault(datum.output, []).append(datum)
+                self.by_output.setdefault(output_of(datum), []).append(datum)
         self.names = self.by_output | self.by_input | self.by_label
 
     def find(self, name: str) -> list[Datum]:
@@ -36,6 +36,13 @@ class FormIndex:
         if not data:
             raise OlsimError(unknown("form", name, self.names))
         return data
+
+
+def output_of(datum: Datum) -> str:
+    """As a user would write it: a word with its own morphemes' letters, and an ERC as its label."""
+    if datum.word:
+        return datum.word.spelled
+    return datum.label if datum.output is None else datum.output
 
 
 def slips(datum: Datum, languages: Languages) -> Iterator[Datum]:

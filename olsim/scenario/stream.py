@@ -15,7 +15,7 @@ from olsim.formats.stream import MAX_TOKENS, heading_of, read_tokens
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, TooLargeError, unknown
 from olsim.scenario.condition import TokenStream
-from olsim.scenario.forms import FormIndex, Named
+from olsim.scenario.forms import FormIndex, Named, output_of
 from olsim.scenario.languages import Languages
 from olsim.scenario.section import Count, Section
 
@@ -166,7 +166,7 @@ class _Meanings:
                 named[datum.label] = named[f"{tableau.input} → {form}"] = [datum]
                 if tableau not in decided:
                     named.setdefault(form, []).append(datum)
-        return _normalised(named | {f"{d.input} → {d.output}": [d] for d in self._known})
+        return _normalised(named | {f"{d.input} → {output_of(d)}": [d] for d in self._known})
 
 
 def _normal(text: str) -> str:

@@ -158,3 +158,9 @@ def test_a_token_takes_a_few_bytes(tmp_path):
     tracemalloc.stop()
     assert len(stream.data) == tokens
     assert peak < 40 * tokens
+
+
+def test_a_word_is_named_by_its_morphemes_or_by_its_spelling():
+    scenario = olsim.Scenario.load("merchant-2-3", {"stream": ["tá.ka", "pa-ka", "tá-sá -> tá.sa"]})
+    heard = [datum.label for datum in scenario.community(lexical=True).meant]
+    assert heard == ["tá-ka → tá.ka", "pa-ka → pá.ka", "tá-sá → tá.sa"]

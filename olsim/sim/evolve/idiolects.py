@@ -18,7 +18,7 @@ from olsim.ot.tableau import Tableau
 from olsim.scenario import Scenario, forms
 from olsim.scenario.condition import Condition
 from olsim.scenario.section import Probability
-from olsim.sim.evolve.topics import Topic, output_of, topics_of
+from olsim.sim.evolve.topics import Topic, topics_of
 from olsim.sim.run.chunk import Floats, Ints, Saying
 
 START = "start"
@@ -131,7 +131,7 @@ class Repertoire:
 
     def _outputs(self, state: State, optima: list[int]) -> list[dict[str, str]]:
         return [
-            {output_of(datum): datum.label for datum in _each_heard(topic, state, best)}
+            {forms.output_of(datum): datum.label for datum in _each_heard(topic, state, best)}
             for topic, best in zip(self.topics, optima, strict=True)
         ]
 

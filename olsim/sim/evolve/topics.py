@@ -14,6 +14,7 @@ from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Condition
+from olsim.scenario.forms import output_of
 from olsim.scenario.languages import Languages
 
 
@@ -78,10 +79,6 @@ class _Word(Topic):
     def heard(self, state: State, candidate: int) -> Datum:
         word = derivation.pronounced(self.universe, state.lexicon, self.morphemes, candidate)
         return self.spoken(word)
-
-
-def output_of(datum: Datum) -> str:
-    return datum.label if datum.output is None else datum.output
 
 
 def topics_of(condition: Condition, languages: Languages) -> list[Topic]:

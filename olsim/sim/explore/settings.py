@@ -45,8 +45,6 @@ def idle_keys(scenario: Scenario) -> list[str]:
 def _idle(scenario: Scenario) -> Iterator[tuple[str, str]]:
     top = scenario.top
     yield from _IDLE.items()
-    if top.table.get("order", "sampled") not in ORDERS:
-        yield "order", "only sampled and reshuffled orders can be explored"
     speakers = top.sections("speakers")
     if len(speakers) < 2:
         for key in ("rate", "onset"):
