@@ -74,7 +74,8 @@ def _panel(axes: Axes, lineage: Lineage, paints: dict[str, dict[str, Any]]) -> N
     kept = [generation.same_mapping / generation.runs for generation in lineage.generations]
     axes.plot(numbers, [1, *kept], **_KEPT)
     if lineage.exact:
-        axes.plot(numbers[1:], lineage.exact.same_mapping, clip_on=False, zorder=4, **_EXACT)
+        chances = np.array(lineage.exact.same_mapping, float)
+        axes.plot(numbers[1:], chances, clip_on=False, zorder=4, **_EXACT)
     canvas.share_axis(axes, "learners")
     axes.set(xlim=(0, numbers[-1]), ylim=(0, 1))
     axes.xaxis.set_major_locator(canvas.whole_numbers(10))
