@@ -197,6 +197,8 @@ class Gradual(RuleDriven):
         given = options.plasticities or {}
         weighted = self.strategy != "OptimalityTheory"
         exponential = self.strategy in EXPONENTIAL
+        no_fresh_noise = options.parsing == "rrip" and not options.evaluation_noise
+        same_as_rip = no_fresh_noise or options.parsing == "readings"
         return (
             super()
             ._settings()
@@ -207,7 +209,7 @@ class Gradual(RuleDriven):
                 stages=np.array(options.plasticity, float, ndmin=1),
                 budget=options.budget,
                 noise=float(options.evaluation_noise),
-                parsing=PARSINGS.get(options.parsing, RIP),
+                parsing=RIP if same_as_rip else PARSINGS[options.parsing],
                 fixed_in_evaluations=options.fixed_rankings == "evaluations"
                 and bool(self.con.fixed),
                 weighted=weighted,

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from olsim.ot.bits import each, pack
+from olsim.ot.bits import each, mask_of
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.chosen import Chosen, contests
 from olsim.ot.grammars.noise import disharmonies
@@ -72,7 +72,7 @@ class Weighted(Grammar, frozen=True):
     def optima(self, tableau: Tableau) -> int:
         penalties = self.penalties(tableau)
         least = penalties.min()
-        return pack(np.atleast_2d(penalties - least <= TIE * abs(least)))[0]
+        return mask_of((penalties <= least + TIE * abs(least)).nonzero()[0].tolist())
 
     def satisfies(self, bare: BareErc) -> bool:
         """Each W or L counts as one mark."""
