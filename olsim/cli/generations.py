@@ -13,6 +13,8 @@ _GENERATIONS_SHOWN = 12
 _LANGUAGES_SHOWN = 4
 _MOST_STARTS = 40
 _MOST_PASSAGES = 30
+_TINY = 1e-9
+"""What is listed can happen, so it is never shown as 0%."""
 
 
 def show_evolution(found: Evolution) -> None:
@@ -70,7 +72,7 @@ def _show_exact(exact: ExactChain) -> None:
 
 
 def _commonest(shares: Mapping[str, float]) -> str:
-    return listed([f"{name} ({percent(share)})" for name, share in shares.items()])
+    return listed([f"{name} ({percent(max(share, _TINY))})" for name, share in shares.items()])
 
 
 def _share(share: float | None) -> str:

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 
 import pytest
+from distributed import LocalCluster
 
 import olsim
 from olsim.sim.explore import limits
@@ -20,6 +21,7 @@ CONTRAST = {
     ],
 }
 STRESS = {"language": 10, "budget": 12, "generations": 4}
+VILLAGE = {"chains": 5, "population": 4, "teachers": 2, **STRESS}
 VIEWS = ("runs", "presentations", "revisions", "teachers", "spoken_languages")
 
 
@@ -96,7 +98,7 @@ def test_a_population_of_one_is_a_chain_of_runs(tmp_path, db):
 @pytest.fixture(scope="module")
 def village(tmp_path_factory):
     db = tmp_path_factory.mktemp("village") / "log.duckdb"
-    olsim.evolve("stress-length", ["cd"], chains=5, population=4, teachers=2, db=db, **STRESS)
+    olsim.evolve("stress-length", ["cd"], db=db, **VILLAGE)
     return db
 
 
@@ -121,17 +123,22 @@ def test_a_child_hears_several_living_adults_and_generations_overlap(village):
 
 
 def test_no_result_depends_on_batches_chunks_or_jobs(village, tmp_path, monkeypatch):
-    sizes = {"chains": 5, "population": 4, "teachers": 2, **STRESS}
-    olsim.evolve("stress-length", ["cd"], jobs=2, db=tmp_path / "jobs.duckdb", **sizes)
+    olsim.evolve("stress-length", ["cd"], jobs=2, db=tmp_path / "jobs.duckdb", **VILLAGE)
     monkeypatch.setattr(batches, "_MOST_STEPS", 1)
     monkeypatch.setattr(cohort, "_LONGEST_BLOCK", 3)
-    olsim.evolve("stress-length", ["cd"], jobs=1, db=tmp_path / "small.duckdb", **sizes)
+    olsim.evolve("stress-length", ["cd"], jobs=1, db=tmp_path / "small.duckdb", **VILLAGE)
     assert digest(tmp_path / "jobs.duckdb") == digest(tmp_path / "small.duckdb") == digest(village)
 
 
+def test_a_cluster_gives_the_same_log(village, db):
+    options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=2, silence_logs=50, **options) as cluster:
+        olsim.evolve("stress-length", ["cd"], cluster=cluster.scheduler_address, db=db, **VILLAGE)
+    assert digest(db) == digest(village)
+
+
 def test_an_agent_replays_from_its_events_or_from_its_summary(village, db):
-    sizes = {"chains": 5, "population": 4, "teachers": 2, **STRESS}
-    olsim.evolve("stress-length", ["cd"], summary_only=True, db=db, **sizes)
+    olsim.evolve("stress-length", ["cd"], summary_only=True, db=db, **VILLAGE)
     for run_id in (3, 47, 80):
         assert olsim.verify(run_id, db=village) is None
         assert olsim.replay(run_id, 7, db=db) == olsim.replay(run_id, 7, db=village)

@@ -46,7 +46,9 @@ def shares(found: Generations) -> Figure:
         _panel(axes, lineage, paints)
     panels[-1].set_xlabel("generation")
 
-    keys: dict[str, Any] = {_label(found, name): Patch(**paint) for name, paint in paints.items()}
+    keys: dict[str, Any] = {
+        _label(found, name): Patch(edgecolor="white", **paint) for name, paint in paints.items()
+    }
     if len(commonest) > len(paints):
         keys[f"{len(commonest) - len(paints):,} others"] = Patch(**_OTHERS)
     keys["keep their first language"] = Line2D([], [], **_KEPT)
