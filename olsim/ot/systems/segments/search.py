@@ -30,6 +30,9 @@ Node = tuple[int, int]
 Frontier = dict[int, frozenset[int]]
 """For each state, the costs that are still in the running."""
 
+_Arrival = tuple[frozenset[int], int]
+"""The costs at one state, and what an arc from it adds."""
+
 
 def most_tied(candidates: Candidates) -> int:
     """Under weights each string that ties has its own share, so none may be left out."""
@@ -85,6 +88,7 @@ class Search:
         self._keep = keep
         self._most_tied = most_tied
         self._closures: dict[int, dict[Node, list[str]]] = {}
+        self._exits: dict[int, dict[int, list[str]]] = {}
         self._kinds: dict[tuple[Option, ...], _Kind] = {}
         self._letters: dict[Source, _Letter] = {}
         self._forget()
@@ -137,6 +141,7 @@ class Search:
     def _forget(self) -> None:
         self._start = _Point({START: frozenset([0])})
         self._points: dict[frozenset[tuple[int, frozenset[int]]], _Point] = {}
+        self._verdicts: dict[frozenset[_Arrival], list[int]] = {}
         self._paths = 0
 
     def _letter(self, source: Source) -> _Letter:
@@ -147,13 +152,13 @@ class Search:
         return self._letters[source]
 
     def _advance(self, point: _Point, kind: _Kind) -> _Point:
-        reached: dict[int, set[int]] = defaultdict(set)
+        arriving: dict[int, list[_Arrival]] = defaultdict(list)
         for state, costs in point.frontier.items():
             if state not in kind.leaving:
                 self._add_arcs(kind, state)
             for target, added in kind.leaving[state]:
-                reached[target].update([cost + added for cost in costs])
-        frontier = {state: frozenset(self._keep(costs)) for state, costs in reached.items()}
+                arriving[target].append((costs, added))
+        frontier = {state: self._survivors(arrivals) for state, arrivals in arriving.items()}
         key = frozenset(frontier.items())
         if key not in self._points:
             paths = sum(map(len, frontier.values()))
@@ -163,6 +168,20 @@ class Search:
             self._points[key] = _Point(frontier)
         point.next[kind] = self._points[key]
         return point.next[kind]
+
+    def _survivors(self, arrivals: list[_Arrival]) -> frozenset[int]:
+        """The costs to keep at a state.
+
+        To add the same to all of them changes no contest. So one arc needs no judging, and states
+        whose arcs differ only by such a constant share their verdicts.
+        """
+        least = min([added for _, added in arrivals])
+        shape = frozenset([(costs, added - least) for costs, added in arrivals])
+        if shape not in self._verdicts:
+            reached = {cost + added for costs, added in arrivals for cost in costs}
+            kept = reached if len(shape) == 1 else self._keep(reached)
+            self._verdicts[shape] = [cost - least for cost in kept]
+        return frozenset([cost + least for cost in self._verdicts[shape]])
 
     def _add_arcs(self, kind: _Kind, origin: int) -> None:
         ways: dict[int, dict[int, list[tuple[Sequence[str], int]]]] = defaultdict(dict)
@@ -204,16 +223,23 @@ class Search:
         if point.endings is None:
             ends: dict[int, dict[Node, list[str]]] = defaultdict(dict)
             for origin, costs in point.frontier.items():
-                for (state, added), inserted in self._closure(origin).items():
-                    marks = self._machine.finish(state)
-                    if marks is not None:
-                        for cost in costs:
-                            ends[cost + added + marks].setdefault((origin, cost), []).extend(
-                                inserted
-                            )
+                for added, inserted in self._ways_out(origin).items():
+                    for cost in costs:
+                        ends[cost + added][origin, cost] = inserted
             kept = self._keep(ends) if ends else ()
             point.endings = {cost: list(ends[cost].items()) for cost in kept}
         return point.endings
+
+    def _ways_out(self, origin: int) -> dict[int, list[str]]:
+        """The costs worth keeping of ending the word from a state, with what is inserted first."""
+        if origin not in self._exits:
+            ways: dict[int, list[str]] = defaultdict(list)
+            for (state, cost), inserted in self._closure(origin).items():
+                marks = self._machine.finish(state)
+                if marks is not None:
+                    ways[cost + marks] += inserted
+            self._exits[origin] = {cost: ways[cost] for cost in self._keep(ways)} if ways else {}
+        return self._exits[origin]
 
     def _closure(self, origin: int) -> dict[Node, list[str]]:
         """Where insertions alone lead from a state, and their spellings."""
