@@ -30,8 +30,8 @@ from .api.results import Rows as Rows
 from .api.results import Run as Run
 from .api.results import Runs as Runs
 from .api.results import Snapshot as Snapshot
-from .api.results import Strata as Strata
 from .api.run import run as run
+from .api.strata import Strata as Strata
 from .api.sweep import Sweep as Sweep
 from .api.sweep import sweep as sweep
 from .api.tableau import Evaluation as Evaluation

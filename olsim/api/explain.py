@@ -15,10 +15,17 @@ def explain(
     `question` is a ranking, "A >> B", a morpheme, or a morpheme and a feature, "baa length".
     Without one, every feature and every constraint's place is explained.
     """
+    return ask(explainer_of(run_id, at, db), question)
+
+
+def explainer_of(run_id: int, at: int | None, db: StrPath) -> Explainer:
     with open_log(db) as log:
         trajectory = read_trajectory(log, run_id)
         space = None
         if trajectory.having(Recorded):
             space = space_of(read_scenario(log, trajectory.run["condition_id"]).universe)
-    explainer = Explainer(trajectory, at, space)
+    return Explainer(trajectory, at, space)
+
+
+def ask(explainer: Explainer, question: str | None) -> list[Cause]:
     return explainer.answer(question) if question else explainer.everything()

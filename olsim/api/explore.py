@@ -2,7 +2,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from olsim.api.results import Strata
+from olsim.api.strata import Strata
 from olsim.experiment.explorations import write_exploration
 from olsim.experiment.origin import origin_of
 from olsim.formats.files import StrPath, require_free, sparing_inputs

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from olsim.api.rank import analyse
-from olsim.api.results import Strata
+from olsim.api.strata import Strata
 from olsim.api.subject import Subject, subject
 from olsim.formats import targets
 from olsim.formats.files import StrPath, new_file, require_free, sparing_inputs

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from olsim.api.results import Strata
+from olsim.api.strata import Strata
 from olsim.ot.bits import each, mask_of
 from olsim.ot.dataset import Dataset
 from olsim.ot.erc import Erc

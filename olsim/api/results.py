@@ -1,56 +1,21 @@
 """What the API returns: plain lists and dicts of names, which a notebook shows as tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from olsim.api.strata import Strata
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
-from olsim.ot.grammars.base import Grammar
-from olsim.ot.grammars.stochastic import Stochastic
-from olsim.ot.grammars.strata import Stratified
-from olsim.ot.hierarchy import Hierarchy
 from olsim.report import notebook, tableaux, tables
 from olsim.report.moments import store_of
 
 if TYPE_CHECKING:
     import pandas
-
-
-class Strata(list[list[str]]):
-    """A hierarchy: a list of strata, highest first, each a list of constraint names."""
-
-    def __init__(
-        self,
-        strata: Iterable[list[str]] = (),
-        faithfulness: Sequence[str] = (),
-        notation: str = "plain",
-    ) -> None:
-        super().__init__(strata)
-        self.faithfulness = faithfulness
-        self.notation = notation
-
-    @classmethod
-    def of(cls, hierarchy: Hierarchy, con: Con) -> Self:
-        return cls(con.strata(hierarchy), con.named(con.faithfulness), con.notation)
-
-    def __str__(self) -> str:
-        return " | ".join(", ".join(stratum) for stratum in self)
-
-    def _repr_html_(self) -> str | None:
-        if not self:
-            return None
-        return notebook.html(("ladder", tables.ladder(*self._ranked())), notation=self.notation)
-
-    def _ranked(self, values: Mapping[str, float] | None = None) -> tuple[Con, Grammar]:
-        con = Con.of((name for stratum in self for name in stratum), self.faithfulness)
-        if values:
-            return con, Stochastic(tuple(values[name] for name in con.names))
-        return con, Stratified(tuple(map(con.mask, self)))
 
 
 class Entries(dict[str, str]):
@@ -185,7 +150,7 @@ class Snapshot:
         return dict(vars(self))
 
     def _repr_html_(self) -> str:
-        con, grammar = self.hierarchy._ranked(self.values)
+        con, grammar = self.hierarchy.as_grammar(self.values)
         parts: list[notebook.Part] = [("ladder", tables.ladder(con, grammar))]
         if store := {Erc(con.mask(e["w"]), con.mask(e["l"])): e["source"] for e in self.ercs}:
             ercs = tableaux.stored_ercs(con, grammar.hierarchy, store, most=notebook.ROWS)

@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from olsim.api.results import Strata
+from olsim.api.strata import Strata
 from olsim.learners.error_driven import interpret
 from olsim.ot.bits import each
 from olsim.ot.con import Con

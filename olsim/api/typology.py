@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from olsim.api.results import Strata
+from olsim.api.strata import Strata
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc

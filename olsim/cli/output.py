@@ -57,7 +57,12 @@ def _spelled(thing: "RenderableType") -> "RenderableType":
     if isinstance(thing, str):
         return spell(thing)
     from rich.text import Text
+    from rich.tree import Tree
 
+    if isinstance(thing, Tree):
+        thing.label = _spelled(thing.label)
+        for child in thing.children:
+            _spelled(child)
     if not isinstance(thing, Text):
         return thing
     pieces = thing.divide(sorted({edge for span in thing.spans for edge in span[:2]}))

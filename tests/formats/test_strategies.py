@@ -169,3 +169,11 @@ def test_predict_gives_praats_output_distributions_on_a_random_grammar(tmp_path,
     olsim.export(scenario, path)
     ours = [row["predicted"] for row in olsim.predict(path, evaluation_noise=noise).predictions]
     assert ours == pytest.approx(shares_in_praat(path, noise), abs=0.015)
+
+
+def test_an_explanation_draws_names_too(cli, tmp_path):
+    grammar = r'"OTGrammar" 2 "M\s{AX}" 1 1 "*t\sw" 1 1 0 1 "x" 2 "a" 1 0 "b" 0 1'
+    (tmp_path / "g.OTGrammar").write_text(f'"ooTextFile" {grammar}')
+    (tmp_path / "g.PairDistribution").write_text('"ooTextFile" "PairDistribution" 1 "x" "a" 1')
+    cli("run", "g.OTGrammar", "-l", "cd")
+    assert "needs *tə >> MAX" in cli("explain", 1).stdout

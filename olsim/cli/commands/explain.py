@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from olsim.cli import options
-from olsim.cli.output import show, show_json
+from olsim.cli.output import show, show_json, spell_as
 
 if TYPE_CHECKING:
     from rich.tree import Tree
@@ -24,12 +24,14 @@ def command(
     verbose: options.Verbose = 0,
 ) -> None:
     """Say why a feature is set, or why one constraint dominates another."""
-    from olsim.api.explain import explain
+    from olsim.api.explain import ask, explainer_of
 
-    causes = explain(run_id, " ".join(question or ()), at=at, db=db)
+    explainer = explainer_of(run_id, at, db)
+    causes = ask(explainer, " ".join(question or ()))
     if json:
         show_json({"run_id": run_id, "explanations": list(map(asdict, causes))})
     else:
+        spell_as(explainer.con.notation, explainer.con.names)
         show(*map(_tree, causes))
         if not causes:
             show("There is nothing to explain: no constraint dominates another.")
@@ -39,7 +41,12 @@ def _tree(cause: "Cause") -> "Tree":
     from rich.text import Text
     from rich.tree import Tree
 
-    when = "" if cause.step is None else f" (step {cause.step}{', see above' * cause.repeated})"
+    if cause.step is None:
+        when = ""
+    elif cause.repeated:
+        when = f" (step {cause.step}, see above)"
+    else:
+        when = f" (step {cause.step})"
     tree = Tree(Text.assemble(cause.text, (when, "dim")))
     tree.children = list(map(_tree, cause.because))
     return tree
