@@ -100,7 +100,9 @@ def fit(
 def _data(source: object, keys: dict[str, Any], model: str) -> Dataset:
     scenario = Scenario.load(source, keys)
     refuse_learning_keys(scenario)
-    scenario.universe.gen.require_candidates_for("LinearOT" if model == "hg" else "MaximumEntropy")
+    strategy = "LinearOT" if model == "hg" else "MaximumEntropy"
+    scenario = scenario.evaluated_by([strategy])
+    scenario.universe.gen.require_candidates_for(strategy)
     dataset = scenario.dataset()
     if dataset.ercs:
         raise OlsimError(

@@ -53,7 +53,7 @@ def grammar_source(
     scenario = None if source is None else Scenario.load(source, keys)
     if scenario and run is None and (grammar := _given(scenario, hierarchy)):
         refuse_learning_keys(scenario, (*(VALUE_KEYS if grammar.values else ("initial",)), "ties"))
-        return Source(scenario, State(grammar), GIVEN)
+        return Source(scenario.evaluated_by([grammar.strategy]), State(grammar), GIVEN)
     if scenario and run is None and not Path(db).exists():
         raise _no_grammar(scenario)
     with open_log(db) as log:
@@ -92,6 +92,7 @@ def _logged(log: Connection, run: int, given: Scenario | None, keys: dict[str, A
     if summary["outcome"] != "converged":
         notes.append(f"Run {run} did not converge: its outcome is '{summary['outcome']}'.")
     origin = f"run {run}, {summary['learner']}"
+    scenario = scenario.evaluated_by([grammar.strategy])
     return Source(scenario, replace(state, grammar=grammar), origin, notes)
 
 

@@ -50,8 +50,9 @@ def subject(
         return Subject(dataset, algorithm.lower())
     grammar = dataset.grammar(scenario.top.get("evaluation_noise", Amount, 0.0))
     if isinstance(grammar, Weighted):
-        scenario.universe.gen.require_candidates_for(grammar.strategy)
-        return Subject(dataset, "weights", grammar)
+        weighted = scenario.evaluated_by([grammar.strategy])
+        weighted.universe.gen.require_candidates_for(grammar.strategy)
+        return Subject(dataset if weighted is scenario else weighted.dataset(), "weights", grammar)
     if grammar and (keep_values or not (any(dataset.observed) or dataset.ercs)):
         return Subject(dataset, "ranking values", grammar)
     return Subject(dataset, "bcd")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, unknown
@@ -57,21 +57,30 @@ class Gen(ABC):
         """Candidates that show which faithfulness constraints are special cases of others."""
         return self.base()
 
+    def candidates_for(self, strategies: Iterable[str | None]) -> Candidates:
+        """Its own, or more if a decision strategy could pick one that those leave out."""
+        return max([self.candidates, *map(_needed_by, strategies)], key=get_args(Candidates).index)
+
     def require_candidates_for(self, strategy: str | None) -> None:
-        """Refuse a decision strategy that could pick a candidate which the tableaux leave out."""
-        if strategy in (None, "OptimalityTheory") or self.candidates == "all":
+        needed = self.candidates_for([strategy])
+        if needed == self.candidates:
             return
-        if strategy in _ALWAYS_ALL:
+        if needed == "all":
             raise OlsimError(
                 f"under {strategy} even a harmonically bounded candidate can be the output, so all "
                 'must be listed: set system.candidates = "all" and, if Gen inserts, '
                 "system.gen.most_inserted"
             )
-        if self.candidates == "contenders":
-            raise OlsimError(
-                "weights can pick a candidate that no ranking picks, and these tableaux have only "
-                'those that some ranking does: set system.candidates = "unbounded", or "all"'
-            )
+        raise OlsimError(
+            "weights can pick a candidate that no ranking picks, and these tableaux have only "
+            'those that some ranking does: set system.candidates = "unbounded", or "all"'
+        )
+
+
+def _needed_by(strategy: str | None) -> Candidates:
+    if strategy in (None, "OptimalityTheory"):
+        return "contenders"
+    return "all" if strategy in _ALWAYS_ALL else "unbounded"
 
 
 class Listed(Gen):

@@ -41,6 +41,14 @@ _ONLY_CONTENDERS = (
     "The tableaux leave out harmonically bounded candidates. A constraint that does no work among "
     "the rest may still be what bounds them."
 )
+_CANDIDATES_CHOSEN = {
+    "unbounded": "For weights, each tableau lists every candidate that no other bounds.",
+    "all": "For these weights, each tableau lists all of Gen's candidates.",
+}
+_ENDLESS = (
+    "under MaxEnt or negative weights every candidate counts, and insertion makes them endless; "
+    "set gen.most_inserted, to 1 or 2 for example"
+)
 _HEARD_KEYS = ("ercs", "overt", "words", "paradigm")
 _DATA_KEYS = (*UNIVERSE_KEYS, *_HEARD_KEYS, "languages", "test")
 _COMMUNITY_KEYS = ("speakers", "target", "language", "stream", "window", *SPEAKER_KEYS)
@@ -93,8 +101,29 @@ class Scenario:
             top = replace(top, table=spelled_out(top.table))
         varied = Scenario(self.name, override(top, overrides), universe)
         if changed.isdisjoint(_DATA_KEYS):
-            varied.languages, varied._communities = self.languages, self._communities
+            varied.languages = self.languages
+            varied._communities = self._communities
         return varied
+
+    def evaluated_by(self, strategies: Iterable[str | None]) -> "Scenario":
+        """With enough candidates for these decision strategies, unless it has chosen its own."""
+        gen = self.universe.gen
+        needed = gen.candidates_for(strategies)
+        system = self.top.section("system")
+        if needed == gen.candidates or "candidates" in system:
+            return self
+        segments = self.universe.segments
+        if needed == "all" and segments and not segments.operations.finite:
+            raise system.section("gen").error(_ENDLESS, "insert")
+        changes = {
+            "system": {**system.table, "candidates": needed},
+            "notes": [*self.top.strings("notes"), _CANDIDATES_CHOSEN[needed]],
+        }
+        return Scenario(self.name, replace(self.top, table={**self.top.table, **changes}))
+
+    def strategy_of(self, name: str, learner: type[Learner]) -> str | None:
+        """How a learner's grammar would decide here."""
+        return self._learner(name, learner, DEFAULT_BUDGET).blank().grammar.strategy
 
     @cached_property
     def document(self) -> Document:
@@ -162,7 +191,8 @@ class Scenario:
 
     def condition(self, name: str, learner: type[Learner] | None = None) -> Condition:
         """One learner in this scenario. Without a class, its name must be one that can be found."""
-        top, learner = self.top, learner or find_learner(name)
+        top = self.top
+        learner = learner or find_learner(name)
         if learner.lexical and "system" not in top:
             raise top.error(f"{name} learns underlying forms, so it needs a [system]")
         community = self.community(lexical=learner.lexical)

@@ -162,8 +162,24 @@ def test_bad_systems_are_named(changes, message):
 def test_weights_get_enough_candidates_or_are_refused(learner, too_few, enough, db):
     with pytest.raises(OlsimError, match=f'set system.candidates = "{enough}"'):
         olsim.run(devoicing(candidates=too_few), [learner], db=db)
-    (run,) = olsim.run(devoicing(candidates=enough, max_length=1), [learner], budget=500, db=db)
+    (asked,) = olsim.run(devoicing(candidates=enough, max_length=1), [learner], budget=500, db=db)
+    (run,) = olsim.run(devoicing(max_length=1), [learner], budget=500, db=db)
     assert run.accuracy > 0.7
+    assert run.values == asked.values
+    assert olsim.predict(run=run.run_id, db=db).scenario.universe.gen.candidates == enough
+
+
+def test_fit_and_predict_give_bounded_candidates_their_share():
+    assert olsim.fit(devoicing()).weights == olsim.fit(devoicing(candidates="all")).weights
+    found = olsim.predict(devoicing(), values=1, strategy="MaximumEntropy", evaluation_noise=0)
+    assert {p["output"] for p in found.predictions if p["input"] == "ada"} == {"ada", "ata"}
+    assert "bad" in {p["output"] for p in found.predictions if p["input"] == "bat"}
+
+
+def test_maxent_needs_a_limit_on_insertion():
+    constraints = {"Dep": {"dep": True}}
+    with pytest.raises(OlsimError, match=r"set gen\.most_inserted"):
+        olsim.fit(devoicing(gen={"insert": ["a"]}, constraints=constraints))
 
 
 def test_lfcd_knows_specific_constraints_whatever_is_tested(db):

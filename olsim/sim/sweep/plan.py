@@ -1,7 +1,7 @@
 """An experiment: which runs to do, as plain data that a log can hold and a worker can receive."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 from itertools import product
@@ -228,8 +228,19 @@ def checked(plan: Plan) -> Plan:
     check_keys(plan.scenarios[0], plan.classes.values())
     if any(s.universe.con.names != plan.scenario.universe.con.names for s in plan.scenarios):
         raise OlsimError("the conditions of a sweep must have the same constraints, in one order")
+    plan = _with_enough_candidates(plan)
     _ = plan.notes, plan.document
     return plan
+
+
+def _with_enough_candidates(plan: Plan) -> Plan:
+    """All the learners meet the same candidates, so the most demanding of them decides which."""
+    if plan.scenario.universe.gen.candidates == "all":
+        return plan
+    scenarios = zip(plan.planned, plan.scenarios, strict=True)
+    strategies = [s.strategy_of(each.learner, plan.classes[each.learner]) for each, s in scenarios]
+    scenario = plan.scenario.evaluated_by(strategies)
+    return plan if scenario is plan.scenario else replace(plan, scenario=scenario)
 
 
 def named_learner(spec: LearnerSpec) -> tuple[str, type[Learner]]:
