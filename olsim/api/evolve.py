@@ -8,7 +8,7 @@ from olsim.experiment.resuming import to_carry_out
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB
 from olsim.scenario import Scenario
-from olsim.sim.evolve.planning import plan_evolve
+from olsim.sim.sweep.generations import plan_evolve
 from olsim.sim.sweep.plan import LearnerSpec, axes_of
 from olsim.study.generations import Generations, Lineage
 
