@@ -8,6 +8,8 @@ import sys
 from collections import defaultdict
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
+from functools import cache
+from importlib import metadata
 from typing import Any
 
 import msgspec
@@ -24,7 +26,7 @@ from olsim.scenario.condition import Community, Condition
 from olsim.scenario.society import GENERATION
 from olsim.sim.sweep.plan import Plan, PlannedCondition, is_exhaustive
 
-_LIBRARIES = ("duckdb", "msgspec", "numba", "numpy", "scipy", "simpy")
+_LIBRARIES = ("duckdb", "msgspec", "numba", "numpy", "panphon", "scipy", "simpy")
 _NOT_SETTINGS = ("title", "about", "data")
 _Scalar = bool | int | float | str | None
 
@@ -76,14 +78,14 @@ def sitting(origin: Origin) -> Row:
     }
 
 
+@cache
 def versions() -> dict[str, str]:
-    """Of olsim, Python, and those of the libraries that this process has needed."""
-    loaded = {name: getattr(sys.modules.get(name), "__version__", None) for name in _LIBRARIES}
+    """Of olsim, Python, and the libraries on which results depend."""
     return {
         "olsim": __version__,
         "python": platform.python_version(),
         "platform": f"{sys.platform} {platform.machine()}",
-        **{name: version for name, version in loaded.items() if version},
+        **{name: metadata.version(name) for name in _LIBRARIES},
     }
 
 
