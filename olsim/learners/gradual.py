@@ -25,9 +25,11 @@ from olsim.learners.loop.arrays import (
     error_of,
     margins_of,
 )
-from olsim.learners.loop.learner import RuleDriven
+from olsim.learners.loop.callback import Callback
+from olsim.learners.loop.hearing import Rule
+from olsim.learners.loop.learner import Loop, RuleDriven
 from olsim.learners.loop.listening import listen_by_producing
-from olsim.learners.loop.shifting import GAP, plasticity_at, respect_fixed, shift
+from olsim.learners.loop.shifting import GAP, ask_and_shift, plasticity_at, respect_fixed
 from olsim.learners.options import (
     DEFAULT_BUDGET,
     EVALUATION_NOISE,
@@ -58,7 +60,7 @@ class Gradual(RuleDriven):
     continuous = True
     hears_whole_budget = True
     weighs_frequencies = True
-    hooks = (*RuleDriven.hooks, "shifts")
+    hooks = RuleDriven.hooks  # the loop does what this class makes of them
 
     strategies: ClassVar[tuple[Strategy, ...]]
     """Those that it obeys, its default first."""
@@ -99,10 +101,9 @@ class Gradual(RuleDriven):
 
         A subclass may write this in place of `rule`. It is given the ranking that erred.
         """
-        settings, work = self._scratch
         values = as_values(ranking)
-        work.margins[:] = as_margins(erc, len(values))
-        work.disharmonies[:] = values
+        settings, work = self._scratch
+        work = work._replace(margins=as_margins(erc, len(values)), disharmonies=values[:])
         self.rule(settings, work, values, 0.0)
         promotion = max((work.moves[c] for c in members(erc.w)), default=0.0)
         return promotion, mask_of(c for c in members(erc.l) if work.moves[c] < 0)
@@ -164,18 +165,10 @@ class Gradual(RuleDriven):
         error = errors[0]
         settings, work = self._scratch
         values = array("d", state.values)
-        disharmonies = array("d", error.disharmonies or values)
-        plasticity = plasticity_at(settings, chance.step)
-        if self.overrides("shifts"):
-            promotion, demoted = self.shifts(error.erc, by_value(disharmonies))
-            for c in range(len(values)):
-                work.moves[c] = promotion * (error.erc.w >> c & 1) - (demoted >> c & 1)
-            rule = shift
-        else:
-            rule = self.rule
         work.margins[:] = margins_of(error)
-        work.disharmonies[:] = disharmonies
-        rule(settings, work, values, plasticity)
+        work.disharmonies[:] = array("d", error.disharmonies or values)
+        work = work._replace(ask=partial(self._ask_for_shifts, work))
+        self._rule(settings, work, values, plasticity_at(settings, chance.step))
         yield Adjusted(tuple(values))
         yield from revision(state.hierarchy, by_value(values), error.pair)
 
@@ -191,6 +184,24 @@ class Gradual(RuleDriven):
         for mapping in datum.mappings:
             others &= ~tableau.twins(mapping.winner)
         return not others
+
+    def loop(self, data: Sequence[Datum]) -> Loop | None:
+        loop = super().loop(data)
+        if not (loop and self.overrides("shifts")):
+            return loop
+        callback = Callback(partial(self._ask_for_shifts, interpreted(loop.work)))
+        return loop._replace(work=loop.work._replace(ask=callback.pointer), callback=callback)
+
+    @property
+    def _rule(self) -> Rule:
+        return ask_and_shift if self.overrides("shifts") else self.rule
+
+    def _ask_for_shifts(self, work: Work) -> None:
+        ws = mask_of(c for c, margin in enumerate(work.margins) if margin > 0)
+        ls = mask_of(c for c, margin in enumerate(work.margins) if margin < 0)
+        promotion, demoted = self.shifts(Erc(ws, ls), by_value(work.disharmonies))
+        for c in range(len(work.moves)):
+            work.moves[c] = promotion * (ws >> c & 1) - (demoted >> c & 1)
 
     def _settings(self) -> Settings:
         options = self.options

@@ -52,7 +52,8 @@ def test_a_weighted_pick_is_logged_and_replayed(db):
     olsim.replay(run.run_id, db=db)
 
 
-def test_explore_follows_the_weights(db):
+def test_explore_follows_the_weights(db, monkeypatch):
+    monkeypatch.chdir(db.parent)  # where it saves the witness
     assert olsim.explore(SCENARIO, Gambler, db=db).p_converge == pytest.approx(0.3)
     with pytest.raises(OlsimError, match="cannot be listed"):
         olsim.explore(SCENARIO, Sampler, db=db)

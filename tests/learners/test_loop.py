@@ -119,6 +119,20 @@ def test_a_plug_in_s_shifts_are_used(plug_in, noise):
     assert own == calibrated != symmetric
 
 
+def test_the_compiled_loop_calls_a_plug_in_s_shifts():
+    stepped, interpreted, machine = events_in_each_gear(condition(Magri, tangle()), range(1))
+    assert stepped == interpreted == machine
+
+    class Faulty(Gla):
+        def shifts(self, erc, ranking):
+            raise ZeroDivisionError
+
+    simulator = Simulator(condition(Faulty, tangle()))
+    simulator.gearbox.loop.hear.compiled = True
+    with pytest.raises(ZeroDivisionError):
+        simulator.run(range(1))
+
+
 @pytest.mark.parametrize("base", [ConstraintDemotion, CalibratedGla])
 @pytest.mark.parametrize("hook", ["revise", "step"])
 def test_a_plug_in_s_other_hooks_are_used(base, hook):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -120,6 +120,8 @@ class Work(NamedTuple):
     """A row for each step of a block."""
     stream: Words
     """For the draws of a step beyond its first noise."""
+    ask: Any = None
+    """For a learner whose rule is in Python, a function that fills in `moves`."""
 
     @classmethod
     def of(cls, width: int, candidates: int) -> Self:

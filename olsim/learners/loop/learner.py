@@ -12,7 +12,8 @@ from olsim.learners.base import Events, revision
 from olsim.learners.chance import Chance
 from olsim.learners.error_driven import Error, ErrorDriven
 from olsim.learners.loop.arrays import Forms, Settings, Work
-from olsim.learners.loop.hearing import loop_of
+from olsim.learners.loop.callback import Callback
+from olsim.learners.loop.hearing import Rule, loop_of
 from olsim.learners.loop.listening import (
     Chooser,
     choose_by_rank,
@@ -35,6 +36,8 @@ class Loop(NamedTuple):
     hear: Routine
     forms: Forms
     settings: Settings
+    work: Work
+    callback: Callback | None = None
 
 
 class RuleDriven(ErrorDriven):
@@ -62,10 +65,10 @@ class RuleDriven(ErrorDriven):
     @cached_property
     def routine(self) -> Routine | None:
         """The loop with this learner's rule in it. None if that would not do what `step` does."""
-        if any(map(self.overrides, self.hooks)) or not is_kernel(self.rule):
+        if any(map(self.overrides, self.hooks)) or not is_kernel(self._rule):
             return None
         listen = listen_strictly if self.settings.strict else listen_by_producing
-        return loop_of(listen, self._chooser, self.rule)
+        return loop_of(listen, self._chooser, self._rule)
 
     def loop(self, data: Sequence[Datum]) -> Loop | None:
         """None also if some datum has readings to be weighed."""
@@ -77,7 +80,9 @@ class RuleDriven(ErrorDriven):
                 return None
         hidden = [datum.hidden for datum in data]
         forms = self._lay_out([datum.readings for datum in data], hidden)
-        return Loop(self.routine, forms, self.settings)
+        return Loop(
+            self.routine, forms, self.settings, Work.of(len(self.con), forms.marks.shape[1])
+        )
 
     def overrides(self, hook: str) -> bool:
         """Whether a hook has been replaced, below the last class that lists the hooks."""
@@ -91,6 +96,10 @@ class RuleDriven(ErrorDriven):
             stages=np.ones(1),
             pooled=self.options.ties == "pool",
         )
+
+    @property
+    def _rule(self) -> Rule:
+        return self.rule
 
     @property
     def _chooser(self) -> Chooser:

@@ -43,6 +43,13 @@ def shift(settings: Settings, work: Work, values: Floats, plasticity: float) -> 
 
 
 @kernel
+def ask_and_shift(settings: Settings, work: Work, values: Floats, plasticity: float) -> None:
+    """The rule of a plug-in that has its own `shifts`."""
+    work.ask()
+    shift(settings, work, values, plasticity)
+
+
+@kernel
 def respect_fixed(settings: Settings, values: Floats, drop: float) -> None:
     """Lower, by whole drops, each value that a fixed ranking puts below another.
 

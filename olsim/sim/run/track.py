@@ -7,7 +7,6 @@ from time import thread_time
 import numpy as np
 from msgspec.structs import replace
 
-from olsim.learners.loop.arrays import Work
 from olsim.learners.loop.hearing import QUIET, REVISED, UNPARSED, UPDATED, Memo, Record, Runs
 from olsim.learners.loop.learner import Loop
 from olsim.learners.state import State
@@ -43,7 +42,6 @@ class Track(Automaton):
         self._forms_ahead = forms_ahead
         self._forms_heard = 0
         self._seconds = 0.0
-        self._work = Work.of(width, loop.forms.marks.shape[1])
         self._transcript = Transcript(self.data, loop.forms) if steps else None
         self._results = self.number_results(np.array([QUIET, UNPARSED, UPDATED, REVISED]))
 
@@ -105,11 +103,13 @@ class Track(Automaton):
             start = stop
 
     def _hear(self, batch: Runs, first_step: int) -> Record:
-        hear, forms, settings = self.loop
+        hear, forms, settings, work, callback = self.loop
         record = self._record(*batch.heard.shape)
         memo = Memo.of(len(self.data))
         began = thread_time()
-        met = hear(forms, settings, self._work, memo, batch, first_step, len(self._meant), record)
+        met = hear(forms, settings, work, memo, batch, first_step, len(self._meant), record)
+        if callback:
+            callback.check()
         self._seconds += thread_time() - began
         self._forms_heard += batch.heard.size
         if self._seconds > _SECONDS_TO_JUDGE:
