@@ -1,6 +1,5 @@
 from olsim.api.results import Snapshot
 from olsim.experiment.rebuilding import read_trajectory
-from olsim.experiment.verifying import first_difference
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB, open_log
 
@@ -13,5 +12,7 @@ def replay(run_id: int, at: int | None = None, *, db: StrPath = DEFAULT_DB) -> S
 
 def verify(run_id: int, *, db: StrPath = DEFAULT_DB) -> str | None:
     """Run the learner again. Return the first way in which it differs from the log, or None."""
+    from olsim.experiment.verifying import first_difference
+
     with open_log(db) as log:
         return first_difference(log, run_id)

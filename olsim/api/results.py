@@ -11,11 +11,13 @@ from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
-from olsim.report import notebook, tableaux, tables
+from olsim.report import notebook
 from olsim.report.moments import store_of
 
 if TYPE_CHECKING:
     import pandas
+
+    from olsim.report.tables import LexiconGrid
 
 
 class Entries(dict[str, str]):
@@ -28,7 +30,9 @@ class Entries(dict[str, str]):
     def _repr_html_(self) -> str | None:
         return notebook.html(("lexicon", self._grid())) if self else None
 
-    def _grid(self) -> tables.LexiconGrid:
+    def _grid(self) -> "LexiconGrid":
+        from olsim.report import tables
+
         shown = dict(islice(self.items(), notebook.ROWS))
         return tables.lexicon_grid(shown, self.features, shown, len(self))
 
@@ -52,6 +56,8 @@ class Rows(list[dict[str, Any]]):
         return pandas.DataFrame(self, columns=self.columns)
 
     def _repr_html_(self) -> str:
+        from olsim.report import tables
+
         rows = [list(row.values()) for row in self[: notebook.ROWS]]
         more = tables.more(len(self) - len(rows), "more row")
         return notebook.html(("records", self.columns, rows, more), notation=self.notation)
@@ -150,6 +156,8 @@ class Snapshot:
         return dict(vars(self))
 
     def _repr_html_(self) -> str:
+        from olsim.report import tableaux, tables
+
         con, grammar = self.hierarchy.as_grammar(self.values)
         parts: list[notebook.Part] = [("ladder", tables.ladder(con, grammar))]
         if store := {Erc(con.mask(e["w"]), con.mask(e["l"])): e["source"] for e in self.ercs}:

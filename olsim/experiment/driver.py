@@ -15,9 +15,9 @@ from olsim.log.sql import Connection
 from olsim.log.writer import Writer
 from olsim.ot.errors import OlsimError
 from olsim.sim.sweep.batches import Batcher, pieces_of
+from olsim.sim.sweep.errors import WorkersLostError
 from olsim.sim.sweep.plan import Plan
-from olsim.sim.sweep.pools import WorkersLostError
-from olsim.sim.sweep.workers import simulate
+from olsim.sim.sweep.simulation import simulate
 
 Progress = Callable[[int, int], None]
 """Called with the number of runs that are done, and the number planned."""

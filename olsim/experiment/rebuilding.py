@@ -1,12 +1,15 @@
-"""Running a logged run again, from the scenario and the seed that the log holds."""
+"""Running a logged run again, from the scenario and the seed that the log holds.
+
+A run with all its events is only read, so the simulator is imported where it is needed.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from olsim import __version__
-from olsim.experiment.stored import read_condition, read_scenario, require_unchanged
 from olsim.learners.events.stochastic import Adjusted
 from olsim.learners.state import State
 from olsim.log.reader import read_events, read_outline, with_speakers
@@ -14,13 +17,11 @@ from olsim.log.sql import Connection, records
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.scenario.condition import Condition
-from olsim.scenario.society import Society
-from olsim.sim.evolve.lineage import life
-from olsim.sim.evolve.school import School
 from olsim.sim.run.chunk import NOTHING, LastChunk
 from olsim.sim.run.outcome import Outcome
-from olsim.sim.run.simulator import Simulator
+
+if TYPE_CHECKING:
+    from olsim.scenario.condition import Condition
 
 _MAKER = """SELECT summary_only, olsim_version, source_digest, c.settings IS NULL AS format_1
     FROM log_conditions AS c JOIN log_experiments USING (experiment_id) WHERE condition_id = ?"""
@@ -34,6 +35,8 @@ def read_trajectory(
     (maker,) = records(log, _MAKER, outline.run["condition_id"])
     if not maker["summary_only"]:
         return read(log, outline)
+    from olsim.experiment.stored import read_condition
+
     return rebuild(log, outline, read_condition(log, outline.run))
 
 
@@ -46,8 +49,10 @@ def read_ending(log: Connection, run_id: int) -> tuple[Trajectory, State]:
     return trajectory, trajectory.state()
 
 
-def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Trajectory:
+def rebuild(log: Connection, outline: Trajectory, condition: "Condition") -> Trajectory:
     """Refused unless the code is the same, as far as is known, and the run ends as it did."""
+    from olsim.experiment.stored import require_unchanged
+
     run = outline.run
     (maker,) = records(log, _MAKER, run["condition_id"])
     what = f"run {run['run_id']}"
@@ -64,14 +69,21 @@ def rebuild(log: Connection, outline: Trajectory, condition: Condition) -> Traje
 
 
 def rerun(
-    log: Connection, outline: Trajectory, condition: Condition
+    log: Connection, outline: Trajectory, condition: "Condition"
 ) -> tuple[Trajectory, LastChunk]:
     run = outline.run
     index = run["run_index"]
     forms = outline.forms
     if run["generation"] is None:
+        from olsim.sim.run.simulator import Simulator
+
         chunk = Simulator(condition).run(range(index, index + 1))
     else:
+        from olsim.experiment.stored import read_scenario
+        from olsim.scenario.society import Society
+        from olsim.sim.evolve.lineage import life
+        from olsim.sim.evolve.school import School
+
         scenario = read_scenario(log, run["condition_id"])
         school = School(scenario, condition)
         chunk = life(school, Society.of(scenario.top), run["generation"], index)

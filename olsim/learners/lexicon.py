@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rpds import HashTrieMap, HashTrieSet, List
 
 from olsim.ot.data import Word
 from olsim.ot.erc import Erc
-from olsim.ot.systems.features import Units
+
+if TYPE_CHECKING:
+    from olsim.ot.systems.features import Units
 
 UNSET = "?"
 

@@ -16,7 +16,7 @@ from olsim.log.sql import Connection, records, value
 from olsim.log.trajectory import Trajectory
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
-from olsim.sim.run.chunk import Integers, Steps, Turns
+from olsim.sim.run.chunk import Integers, Steps, Turns, distinct
 
 _BIGINT_LIMIT = 1 << 63
 _NONE = np.zeros(0, np.int64)
@@ -51,7 +51,7 @@ def read_outline(connection: Connection, run_id: int) -> Trajectory:
 def read_events(connection: Connection, outline: Trajectory) -> Trajectory:
     """Fill in the steps of a run that was logged with all its events."""
     trajectory = read_steps(connection, outline)
-    used = np.unique(trajectory.steps.reaction)
+    used = distinct(trajectory.steps.reaction)
     return replace(trajectory, reactions=read_reactions(connection, used, outline.con))
 
 

@@ -48,6 +48,11 @@ class Word(NamedTuple):
         return "-".join(self.names)
 
     @property
+    def shape(self) -> tuple[tuple[str, int], ...]:
+        """The category and length of each morpheme."""
+        return tuple([(morpheme.category, morpheme.length) for morpheme in self.morphemes])
+
+    @property
     def allomorphs(self) -> list[tuple[int, ...]]:
         """Each morpheme's share of the output."""
         units = iter(self.output)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, unknown
@@ -19,6 +19,9 @@ _ALWAYS_ALL = (*MAXENT, "HarmonicGrammar")
 
 class Gen(ABC):
     """Listed tableaux, feature systems and strings of segments all serve learners through this."""
+
+    kind: ClassVar[Literal["listed", "features", "segments"]] = "listed"
+    """Tells the subclasses apart without importing them."""
 
     candidates: Candidates = "all"
 

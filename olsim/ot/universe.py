@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.gen import Gen, Listed
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.systems.segments.system import SegmentSystem
-from olsim.ot.systems.system import System
 from olsim.ot.tableau import Tableau
+
+if TYPE_CHECKING:
+    from olsim.ot.systems.segments.system import SegmentSystem
+    from olsim.ot.systems.system import System
 
 Winners = tuple[int, ...]
 """A whole mapping: for each tableau of a universe, the set of candidates that win."""
@@ -19,9 +22,9 @@ class Universe:
     def __init__(self, con: Con, gen: Gen | Iterable[Tableau] = ()) -> None:
         self.con = con
         self.gen = gen if isinstance(gen, Gen) else Listed(gen)
-        self.system = gen if isinstance(gen, System) else None
+        self.system = cast("System", gen) if self.gen.kind == "features" else None
         """Gen, if it is a feature system."""
-        self.segments = gen if isinstance(gen, SegmentSystem) else None
+        self.segments = cast("SegmentSystem", gen) if self.gen.kind == "segments" else None
         """Gen, if it is a system over segments."""
 
     @cached_property

@@ -17,17 +17,14 @@ from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
-from olsim.scenario.cutting import with_cuts
 from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
 from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.held_out import Item, read_items
 from olsim.scenario.languages import Languages
 from olsim.scenario.section import Natural, Positive, Probability, Section
-from olsim.scenario.segments import WORD_KEYS, charted, notes_on
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
-from olsim.scenario.system import tabulate
 from olsim.scenario.universe import UNIVERSE_KEYS, Weighted, read_universe
-from olsim.scenario.words import listed_words, lookalikes
+from olsim.scenario.words import WORD_KEYS, listed_words, lookalikes
 
 __all__ = ["Document", "Scenario"]
 
@@ -71,7 +68,11 @@ class Scenario:
         if top.table.keys().isdisjoint(UNIVERSE_KEYS):
             top.only(*KEYS)  # a misspelt key is the likeliest cause
         self.universe = universe or read_universe(top)
-        self.top = with_cuts(top, self.universe) if "paradigm" in top else top
+        if "paradigm" in top:
+            from olsim.scenario.cutting import with_cuts
+
+            top = with_cuts(top, self.universe)
+        self.top = top
         self.languages = Languages(self.top, self.universe)
         self._communities: dict[tuple[bool, bytes], Community] = {}
 
@@ -130,8 +131,12 @@ class Scenario:
         """Everything that the scenario says, as plain data that needs no other file."""
         document = spelled_out(self.top.table)
         if self.universe.system:
+            from olsim.scenario.system import tabulate
+
             document["system"] = tabulate(document["system"], self.universe.system)
         if self.universe.segments:
+            from olsim.scenario.segments import charted
+
             document["system"] = charted(document["system"], self.universe.segments)
         return document
 
@@ -148,6 +153,8 @@ class Scenario:
         """What was assumed in reading the data."""
         notes = [*self.top.strings("notes"), *lookalikes(listed_words(self.top))]
         if self.universe.segments:
+            from olsim.scenario.segments import notes_on
+
             notes += notes_on(self.universe.segments)
         return notes
 

@@ -10,18 +10,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from olsim import bundled
-from olsim.formats.input_lists import read_input_list
-from olsim.formats.kinds import kind_of
-from olsim.formats.language_tables import read_languages
-from olsim.formats.paradigms import read_paradigm
-from olsim.formats.read import read_dataset
+from olsim import bundled, formats
 from olsim.formats.text import decoding, read_text
-from olsim.formats.word_tables import read_word_table
 from olsim.ot.errors import OlsimError, unknown
 from olsim.scenario.data import settings_of
 from olsim.scenario.section import Section
-from olsim.scenario.stream import pack
 from olsim.scenario.word_files import IPA, names_word_file, overt_in, with_chart, with_tests
 
 Document = dict[str, Any]
@@ -159,18 +152,22 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
     if names_word_file(document.get("overt")) and (file := path("overt")):
         document["overt"] = overt_in(file, document.pop("sheet", None), notes)
     if names_file("inputs") and (file := path("inputs")):
-        document["inputs"] = read_input_list(file, outputs=False, notes=notes)
+        document["inputs"] = formats.read_input_list(file, outputs=False, notes=notes)
     if "stream" in document and not isinstance(document["stream"], Mapping):
+        from olsim.scenario.stream import pack
+
         source = path("stream") if names_file("stream") else document["stream"]
         document["stream"] = pack(source, notes)
     if names_file("languages") and (file := path("languages")):
-        document["languages"] = read_languages(file)
+        document["languages"] = formats.read_languages(file)
     if names_file("words") and (file := path("words")):
-        document["words"] = read_word_table(file, sheet=document.pop("sheet", None), notes=notes)
+        document["words"] = formats.read_word_table(
+            file, sheet=document.pop("sheet", None), notes=notes
+        )
     if "paradigm" in document:
         source = path("paradigm") if names_file("paradigm") else document["paradigm"]
         with top.at("paradigm"):
-            table = read_paradigm(source, sheet=document.pop("sheet", None))
+            table = formats.read_paradigm(source, sheet=document.pop("sheet", None))
         notes += table.notes
         document["paradigm"] = table.as_rows()
     if "data" in document:
@@ -180,7 +177,7 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
         source = path("data") if names_file("data") else document.pop("data")
         sheet = top.get("sheet", str, None)
         try:
-            dataset = read_dataset(
+            dataset = formats.read_dataset(
                 source, sheet=sheet, apriori=path("apriori"), distribution=path("distribution")
             )
         except OlsimError:
@@ -203,7 +200,7 @@ def _inline(top: Section, folder: Path, notes: list[str]) -> Document:
 def _refuse_bare_words(source: object, sheet: str | None) -> None:
     """Words that are given as data have no constraints, so say how to get some."""
     what = {"paradigm": "a table of paradigms", "words": "a list of words"}
-    kind = kind_of(source, sheet)
+    kind = formats.kind_of(source, sheet)
     if kind not in what:
         return
     if isinstance(source, Path):

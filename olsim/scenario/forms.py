@@ -7,9 +7,7 @@ from olsim.ot.data import Datum, Word
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.readings import BareErc
 from olsim.ot.systems.segments.symbols import EMPTY
-from olsim.ot.systems.system import shape_of
 from olsim.scenario.languages import Languages
-from olsim.scenario.paradigm import slips_of
 
 Named = dict[str, list[Datum]]
 
@@ -53,11 +51,13 @@ def slips(datum: Datum, languages: Languages) -> Iterator[Datum]:
         return
     segments = languages.universe.segments
     if datum.word and segments:
+        from olsim.scenario.paradigm import slips_of
+
         yield from slips_of(datum.word, segments)
         return
     system = languages.universe.system
     if datum.word and system:
-        shape = shape_of(datum.word.morphemes)
+        shape = datum.word.shape
         for output in map(tuple, system.outputs(shape, datum.word.output).tolist()):
             if output != datum.word.output:
                 spelled = system.spelling.word(shape, output)

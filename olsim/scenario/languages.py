@@ -3,23 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from olsim.formats.paradigms import read_paradigm
+from olsim import formats
 from olsim.ot.bits import each, lowest
 from olsim.ot.data import Datum, Word
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.hierarchy import Hierarchy
-from olsim.ot.paradigm_table import Cell
 from olsim.ot.ranking.typology import Language, typology
 from olsim.ot.readings import BareErc
-from olsim.ot.systems.system import System, shape_of
 from olsim.ot.universe import Universe, Winners
-from olsim.scenario.paradigm import hear, require_reachable, words_of_cells
 from olsim.scenario.section import Section
-from olsim.scenario.segments import overt_forms
 from olsim.scenario.universe import Weighted, read_ercs, read_observed
-from olsim.scenario.words import listed_words, read_words
+from olsim.scenario.words import listed_words, overt_forms, read_words
+
+if TYPE_CHECKING:
+    from olsim.ot.paradigm_table import Cell
+    from olsim.ot.systems.system import System
 
 Says = Literal["mappings", "phonotactics", "words"]
 
@@ -64,6 +64,8 @@ class Languages:
         elif says is None and "overt" in self.top and (target, language) != (None, None):
             says = "phonotactics"
         if lexical and self.cells:
+            from olsim.scenario.paradigm import require_reachable
+
             with self.top.at("paradigm"):
                 require_reachable(self._paradigm, self.universe)
         key = target, language, says, weighted
@@ -108,12 +110,12 @@ class Languages:
         return "words" in self.top or "paradigm" in self.top
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> "list[Cell]":
         """Those of the scenario's paradigm, gaps included."""
         if "paradigm" not in self.top:
             return []
         with self.top.at("paradigm"):
-            return read_paradigm(self.top.table["paradigm"]).cells()
+            return formats.read_paradigm(self.top.table["paradigm"]).cells()
 
     @property
     def gaps(self) -> list[tuple[str, ...]]:
@@ -122,6 +124,8 @@ class Languages:
 
     @cached_property
     def _paradigm(self) -> list[Word]:
+        from olsim.scenario.paradigm import words_of_cells
+
         assert self.universe.segments, "a scenario with a paradigm has segments"
         return words_of_cells(self.cells, self.universe.segments)
 
@@ -137,13 +141,15 @@ class Languages:
 
     def spoken(self, word: Word) -> Datum:
         if self.universe.segments:
+            from olsim.scenario.paradigm import hear
+
             return hear(word, self.universe.segments)
-        identity = self._system.mapping(shape_of(word.morphemes), word.output, word.output)
+        identity = self._system.mapping(word.shape, word.output, word.output)
         assert identity, "a word's output is one of Gen's"
         return Datum.of_word(word, identity)
 
     @property
-    def _system(self) -> System:
+    def _system(self) -> "System":
         if self.universe.segments:
             raise OlsimError("a system with segments takes its words from a 'paradigm'")
         if self.universe.system is None:

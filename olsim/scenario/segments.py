@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from olsim.formats.paradigms import read_paradigm
+from olsim import formats
 from olsim.ot.con import Con
 from olsim.ot.errors import OlsimError
 from olsim.ot.gen import Candidates
@@ -28,11 +28,9 @@ from olsim.scenario.constraints import (
     read_constraint,
 )
 from olsim.scenario.held_out import listed_tests
-from olsim.scenario.section import Amount, Count, Section
+from olsim.scenario.section import Count, Section
 from olsim.scenario.word_files import IPA
-
-WORD_KEYS = ("overt", "inputs", "test", "paradigm", "languages")
-"""The keys of a scenario whose words a system over segments depends on."""
+from olsim.scenario.words import overt_forms
 
 _KEYS = ("segments", "features", "symbols", "gen", "candidates", "max_length", "constraints")
 _CATEGORIES = {
@@ -43,15 +41,6 @@ _CATEGORIES = {
 }
 _SYLLABLE = re.compile(r"(?P<onset>(?:\(C\))*|C\*)V(?P<coda>(?:\(C\))*|C\*)")
 _Length = Annotated[int, msgspec.Meta(ge=1, le=MAX_INPUT_LENGTH)]
-
-
-def overt_forms(top: Section) -> dict[str, float]:
-    """The forms that are heard with no input, and their counts."""
-    given = top.get("overt", str | list[str] | dict[str, Amount], [])
-    forms = given if isinstance(given, dict) else dict.fromkeys(top.strings("overt"), 1.0)
-    if not all(map(str.strip, forms)):
-        raise top.error("one of the forms is empty", "overt")
-    return forms
 
 
 def read_segments(top: Section) -> tuple[Con, SegmentSystem]:
@@ -176,7 +165,7 @@ def _words(top: Section) -> Iterator[str]:
     """Every word of a scenario, the heard ones first."""
     if "paradigm" in top:
         with top.at("paradigm"):
-            yield from read_paradigm(top.table["paradigm"]).words()
+            yield from formats.read_paradigm(top.table["paradigm"]).words()
     texts = [*overt_forms(top), *top.strings("inputs")]
     for mapping in top.get("languages", dict[str, dict[str, str]], {}).values():
         texts += [*mapping, *mapping.values()]
@@ -190,7 +179,7 @@ def _tested_forms(top: Section) -> list[str]:
     """The tests' inputs and outputs, but for words that are named by their morphemes."""
     names: set[str] = set()
     if "paradigm" in top:
-        paradigm = read_paradigm(top.table["paradigm"])
+        paradigm = formats.read_paradigm(top.table["paradigm"])
         names.update(stem.name for stem in paradigm.stems)
         names.update(*(heading.split(BOUNDARY) for heading in paradigm.headings))
     tests = [test for test in listed_tests(top) if names.isdisjoint(test.input.split(BOUNDARY))]

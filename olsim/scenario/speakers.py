@@ -14,7 +14,6 @@ from olsim.scenario.forms import FormIndex
 from olsim.scenario.held_out import read_items
 from olsim.scenario.languages import Corpus, Languages, Says
 from olsim.scenario.section import Amount, Positive, Probability, Section
-from olsim.scenario.stream import read_stream
 from olsim.scenario.universe import Weighted
 
 SPEAKER_KEYS = ("forms", "frequencies", "weigh", "opening", "rate", "onset", "noise", "says")
@@ -78,6 +77,8 @@ def read_community(top: Section, languages: Languages, *, lexical: bool) -> Comm
     number = _Numbering(held_out={item.input for item in test})
     stream = None
     if "stream" in top:
+        from olsim.scenario.stream import read_stream
+
         stream = read_stream(top, known, languages, number)
         speakers = _of_stream(stream, top.get("noise", Probability, 0.0))
     else:

@@ -9,13 +9,10 @@ from olsim.ot.con import Con, Notation
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
 from olsim.ot.gen import Gen, Listed
-from olsim.ot.systems.metrical import metrical_universe
 from olsim.ot.tableau import MAX_VIOLATIONS, Tableau, slashed
 from olsim.ot.universe import Universe
 from olsim.scenario.data import dataset_in
 from olsim.scenario.section import Amount, Section
-from olsim.scenario.segments import read_segments
-from olsim.scenario.system import read_system
 
 UNIVERSE_KEYS = (
     *("constraints", "tableaux", "data", "system", "inputs", "generator"),
@@ -45,8 +42,17 @@ def _con_and_gen(top: Section) -> tuple[Con, Gen]:
         with top.at("constraints"):
             con = Con.of(top.get("constraints", list[str]))
         return con, Listed(_tableaux(top, con))
+    # Each kind of system is much code, which only a scenario that has one should wait for.
+    if "system" in top and "segments" in top.section("system"):
+        from olsim.scenario.segments import read_segments
+
+        return read_segments(top)
     if "system" in top:
-        return read_segments(top) if "segments" in top.section("system") else read_system(top)
+        from olsim.scenario.system import read_system
+
+        return read_system(top)
+    from olsim.ot.systems.metrical import metrical_universe
+
     top.get("generator", Literal["metrical"])
     metrical = metrical_universe()
     return metrical.con, metrical.gen

@@ -5,10 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from olsim.formats.chart import read_chart
-from olsim.formats.input_lists import holds_tableaux, read_input_list
-from olsim.formats.read import read_dataset
-from olsim.formats.word_lists import read_word_list
+from olsim import formats
 from olsim.ot.errors import OlsimError
 from olsim.scenario.data import spelled_out, tableau_entry
 
@@ -32,24 +29,24 @@ def with_chart(system: Mapping[str, Any], folder: Path, notes: list[str]) -> dic
         return {**system, "segments": IPA}
     if "features" in system:
         raise OlsimError("the chart names the features, so leave out 'features'")
-    chart = read_chart(folder / source if isinstance(source, str) else source, notes=notes)
+    chart = formats.read_chart(folder / source if isinstance(source, str) else source, notes=notes)
     return {**system, **chart._asdict()}
 
 
 def overt_in(file: Path, sheet: str | None, notes: list[str]) -> list[str] | dict[str, float]:
     """The words, with their counts unless those are all one."""
-    counts = read_word_list(file, sheet=sheet, notes=notes)
+    counts = formats.read_word_list(file, sheet=sheet, notes=notes)
     return list(counts) if set(counts.values()) == {1} else counts
 
 
 def with_tests(document: dict[str, Any], file: Path, notes: list[str]) -> dict[str, Any]:
     """A file of tableaux adds its own to a scenario that lists them, and they are the test."""
     lists_tableaux = "data" in document or "constraints" in document
-    if not (lists_tableaux and holds_tableaux(file)):
-        items = read_input_list(file, outputs="overt" not in document, notes=notes)
+    if not (lists_tableaux and formats.holds_tableaux(file)):
+        items = formats.read_input_list(file, outputs="overt" not in document, notes=notes)
         return document | {"test": items}
     document = spelled_out(document)
-    tests = read_dataset(file)
+    tests = formats.read_dataset(file)
     notes += tests.notes
     names = document["constraints"]
     if set(tests.con.names) != set(names):

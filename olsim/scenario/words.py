@@ -1,18 +1,26 @@
-"""A user's table of words: each word's morphemes, and its output."""
+"""The words that a scenario lists: bare forms, or each word's morphemes and its output."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from msgspec import Struct
 
 from olsim.ot.data import Morpheme, Word
 from olsim.ot.errors import OlsimError
-from olsim.ot.systems.features import Shape, Units
-from olsim.ot.systems.system import System
-from olsim.scenario.section import Section
+from olsim.scenario.section import Amount, Section
+
+if TYPE_CHECKING:
+    from olsim.ot.systems.features import Shape, Units
+    from olsim.ot.systems.system import System
+
+WORD_KEYS = ("overt", "inputs", "test", "paradigm", "languages")
+"""The keys of a scenario whose words a system over segments depends on."""
 
 _SYNONYMS = {"stem": "root", "root": "stem"}
 
@@ -31,6 +39,15 @@ class Listed(Struct, array_like=True, forbid_unknown_fields=True):
         given = self.morphemes
         parts = re.split(r"[-+]", given) if isinstance(given, str) else given
         return [normalize("NFC", part.strip()) for part in parts]
+
+
+def overt_forms(top: Section) -> dict[str, float]:
+    """The forms that are heard with no input, and their counts."""
+    given = top.get("overt", str | list[str] | dict[str, Amount], [])
+    forms = given if isinstance(given, dict) else dict.fromkeys(top.strings("overt"), 1.0)
+    if not all(map(str.strip, forms)):
+        raise top.error("one of the forms is empty", "overt")
+    return forms
 
 
 def listed_words(top: Section) -> list[Listed]:

@@ -13,7 +13,6 @@ from olsim.learners.events.lexical import Began
 from olsim.learners.registry import find_learner
 from olsim.learners.state import State
 from olsim.ot.data import Morpheme, Word
-from olsim.ot.systems.system import shape_of
 
 MARKEDNESS = [
     {"ban": "+f"},
@@ -101,7 +100,7 @@ class World:
         """Every lexicon with which the ranking gives the words."""
         mapping, partial = self.maps[ranking], [{}]
         for heard in (datum.word for datum in data):
-            shape, names = shape_of(heard.morphemes), [m.name for m in heard.morphemes]
+            shape, names = heard.shape, [m.name for m in heard.morphemes]
             new = [name for name in dict.fromkeys(names) if partial and name not in partial[0]]
             choices = [dict(zip(new, u, strict=True)) for u in product(range(4), repeat=len(new))]
             partial = [
@@ -126,7 +125,7 @@ class World:
         for word in (datum.word for datum in data):
             names = list(dict.fromkeys(word.names))
             for choice in product(*map(units.get, names)):
-                input = shape_of(word.morphemes), tuple(choice[names.index(n)] for n in word.names)
+                input = word.shape, tuple(choice[names.index(n)] for n in word.names)
                 for ranking in self.refinements(state.hierarchy):
                     if self.maps[ranking].get(input) != {word.output}:
                         return False
@@ -170,7 +169,7 @@ def languages(draw, output_driven=False, slips=False):
     said = random.sample(said, random.randint(len(said) // 2, len(said)))
     if slips and random.random() < 0.3:
         morphemes, output = said.pop()
-        rivals = system.outputs(shape_of(morphemes), output).tolist()
+        rivals = system.outputs(tuple((m.category, m.length) for m in morphemes), output).tolist()
         said.append((morphemes, tuple(random.choice(rivals))))
     words = [
         Word.of(morphemes, output, system.spelling.values(output)) for morphemes, output in said

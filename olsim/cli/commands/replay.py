@@ -24,13 +24,16 @@ def command(
     """Show what a learner knew at any step, from the log alone."""
     from olsim.api.results import Snapshot
     from olsim.experiment.rebuilding import read_trajectory
-    from olsim.experiment.verifying import first_difference
     from olsim.log.connection import open_log
 
     with open_log(db) as log:
         trajectory = read_trajectory(log, run_id)
         spell_as(trajectory.con.notation, trajectory.con.names)
-        difference = first_difference(log, run_id) if verify else None
+        difference = None
+        if verify:
+            from olsim.experiment.verifying import first_difference
+
+            difference = first_difference(log, run_id)
     if json:
         verified = {"verified": not difference, "difference": difference} if verify else {}
         show_json(Snapshot.of(trajectory, at).as_dict() | verified)

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from olsim.ot.bits import lowest
-from olsim.ot.data import Datum, Mapping, Morpheme, Word
+from olsim.ot.data import Datum, Mapping, Word
 from olsim.ot.errors import OlsimError, TooLargeError, unknown
 from olsim.ot.gen import Candidates, Gen
 from olsim.ot.systems.features import Input, Shape, Units, length_of, morphs
@@ -36,6 +36,7 @@ class System(Gen):
     No candidate changes the features in `keep`, or has a mark from one of the `conditions`.
     """
 
+    kind = "features"
     unlisted = (
         f"the rich base is listed only if no word has over {MAX_LISTED_VALUES} feature values and "
         f"there are at most {MAX_LISTED_CANDIDATES:,} candidates in all, which is the limit; "
@@ -282,7 +283,3 @@ class System(Gen):
         plainest = [Input(shape, (0,) * length_of(shape)) for shape in self.shapes]
         names = [self.spelling.word(*input) for input in list(self.rich_base()) or plainest]
         return len(set(names)) < len(names)
-
-
-def shape_of(morphemes: Iterable[Morpheme]) -> Shape:
-    return tuple([(morpheme.category, morpheme.length) for morpheme in morphemes])

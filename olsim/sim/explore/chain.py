@@ -16,7 +16,8 @@ from olsim.scenario.condition import Condition
 from olsim.sim.explore import limits
 from olsim.sim.explore.clocks import Clock, Reshuffled, Sampled, Tick
 from olsim.sim.run.automaton import BLANK, Automaton
-from olsim.sim.run.outcome import Checkpoint, Outcome, Rules, is_busy
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.rules import Checkpoint, Rules, is_busy
 
 
 class Node(NamedTuple):

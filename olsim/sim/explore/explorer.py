@@ -12,7 +12,7 @@ from olsim.sim.explore.chain import Chain, Ending
 from olsim.sim.explore.exploration import Edge, Exploration, ExploredState, Witness, tidy
 from olsim.sim.explore.traps import Traps
 from olsim.sim.run.outcome import Outcome
-from olsim.sim.run.score import Scorer, show_lexicon
+from olsim.sim.run.scorer import Scorer, show_lexicon
 
 
 def explore(

@@ -9,7 +9,8 @@ from olsim.sim.explore.chain import Chain
 from olsim.sim.explore.exploration import Witness
 from olsim.sim.run.automaton import BLANK
 from olsim.sim.run.draws import Dice
-from olsim.sim.run.outcome import Checkpoint, Outcome
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.rules import Checkpoint
 
 _SEEDS_TRIED = 200_000
 

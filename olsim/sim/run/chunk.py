@@ -125,3 +125,9 @@ class Part(NamedTuple):
     start: int
     """Which of that condition's runs is the chunk's first."""
     chunk: Chunk
+
+
+def distinct(numbers: Integers) -> Ints:
+    """In order. Unless it is asked for more, `np.unique` takes long to import masked arrays."""
+    found, _ = np.unique(numbers, return_counts=True)
+    return found.astype(np.int64)

@@ -15,10 +15,10 @@ from olsim.sim.run.cycles import NEVER
 from olsim.sim.run.draws import Dice
 from olsim.sim.run.history import History
 from olsim.sim.run.judge import Verdicts, judge
-from olsim.sim.run.outcome import Checkpoint, Rules
 from olsim.sim.run.recorder import Recorder
+from olsim.sim.run.rules import Checkpoint, Rules
 from olsim.sim.run.schedule import Schedule
-from olsim.sim.run.score import Scorer
+from olsim.sim.run.scorer import Scorer
 from olsim.sim.run.track import Track, adopt
 
 _LONGEST_BLOCK = 1 << 15

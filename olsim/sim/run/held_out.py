@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import lru_cache
 from statistics import fmean
-from typing import NamedTuple
 
 from olsim.learners.lexical.derivation import tableau_of
 from olsim.learners.state import State
@@ -14,16 +13,9 @@ from olsim.ot.grammars.observations import Observations
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community
 from olsim.scenario.held_out import Item
+from olsim.sim.run.score import Tested
 
 ITEMS_LISTED = 20
-
-
-class Tested(NamedTuple):
-    input: str
-    outputs: tuple[str, ...]
-    """With no noise. There are several if they tie, and none if a morpheme was never heard."""
-    right: bool | None
-    """None if the right output is not known."""
 
 
 def judge_optima(

@@ -10,7 +10,8 @@ from olsim.sim.run.automaton import Ids
 from olsim.sim.run.chunk import Ints
 from olsim.sim.run.cycles import NEVER, NO_CYCLE
 from olsim.sim.run.history import History
-from olsim.sim.run.outcome import Checkpoint, Outcome, Rules, is_busy
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.rules import Checkpoint, Rules, is_busy
 from olsim.sim.run.schedule import Schedule
 
 

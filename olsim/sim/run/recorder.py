@@ -21,13 +21,16 @@ from olsim.sim.run.chunk import (
     Steps,
     Summaries,
     Turns,
+    distinct,
 )
 from olsim.sim.run.draws import Dice
 from olsim.sim.run.history import History
 from olsim.sim.run.judge import Verdicts
-from olsim.sim.run.outcome import Checkpoint, Outcome, Rules
+from olsim.sim.run.outcome import Outcome
+from olsim.sim.run.rules import Checkpoint, Rules
 from olsim.sim.run.schedule import Schedule
-from olsim.sim.run.score import Score, Scorer
+from olsim.sim.run.score import Score
+from olsim.sim.run.scorer import Scorer
 from olsim.sim.run.settling import NOT_SETTLED, Settling
 
 _NONE = np.zeros(0, np.int64)
@@ -73,7 +76,7 @@ class Recorder:
         probed = self._moments(first, last).steps
         if not self._settling:
             return probed
-        return np.union1d(probed, self._settling.milestones(first, last))
+        return distinct(np.append(probed, self._settling.milestones(first, last)))
 
     def finish(self, runs: Ints, history: History, verdicts: Verdicts) -> None:
         """Record runs that have ended, and let each learner conclude."""

@@ -9,7 +9,7 @@ from olsim.ot.grammars.base import Grammar
 from olsim.scenario.condition import Condition
 from olsim.sim.run.chunk import Integers, Ints
 from olsim.sim.run.history import History
-from olsim.sim.run.score import fits
+from olsim.sim.run.scorer import fits
 
 NOT_SETTLED = -1
 

@@ -12,7 +12,7 @@ from olsim.sim.run.cohort import Cohort
 from olsim.sim.run.gearbox import Gearbox
 from olsim.sim.run.recital import StreamSchedule, speech_of
 from olsim.sim.run.schedule import Schedule
-from olsim.sim.run.score import Scorer
+from olsim.sim.run.scorer import Scorer
 
 # What an automaton has worked out is forgotten past these sizes. Only many runs gain by more.
 _TRANSITIONS_KEPT = 500_000

@@ -4,21 +4,22 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from time import perf_counter
-from typing import Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from olsim import activity, diagnostics
+from olsim.learners.base import Learner
 from olsim.ot.con import Con
 from olsim.scenario import Scenario
 from olsim.scenario.condition import Condition
 from olsim.scenario.society import Society
-from olsim.sim.evolve import lineage
-from olsim.sim.evolve.school import School
 from olsim.sim.run.chunk import Chunk, Part
 from olsim.sim.run.schedule import Schedule
 from olsim.sim.run.simulator import Simulator
 from olsim.sim.sweep.batches import Cost, Piece
 from olsim.sim.sweep.plan import Plan, PlannedCondition
-from olsim.sim.sweep.shipping import Classes
+
+if TYPE_CHECKING:
+    from olsim.sim.evolve.school import School
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ Pack = Callable[[int, int, Chunk, Con], T]
 class Bench:
     """Keeps the scenario and the latest condition's simulator warm from one batch to the next."""
 
-    def __init__(self, scenario: Scenario, classes: Classes) -> None:
+    def __init__(self, scenario: Scenario, classes: Mapping[str, type[Learner]]) -> None:
         self.scenario = scenario
         self.classes = classes
         self.con = scenario.universe.con
@@ -44,7 +45,9 @@ class Bench:
             self._simulators = {number: Simulator(condition, self._schedules, planned_runs)}
         return self._simulators[number]
 
-    def school(self, number: int, planned: PlannedCondition, planned_runs: int) -> School:
+    def school(self, number: int, planned: PlannedCondition, planned_runs: int) -> "School":
+        from olsim.sim.evolve.school import School
+
         if number not in self._schools:
             self._schools = {number: School(*self._load(planned), planned_runs)}
         return self._schools[number]
@@ -117,6 +120,8 @@ class Job(Generic[T]):
         indices = range(planned.first + piece.start, planned.first + piece.start + piece.size)
         activity.report("starts", learner=planned.learner)
         if self.society:
+            from olsim.sim.evolve import lineage
+
             school = bench.school(piece.condition, planned, runs)
             yield from lineage.parts(school, self.society, indices, steps=self.steps)
             return

@@ -14,14 +14,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from olsim.ot.errors import OlsimError
+from olsim.sim.sweep.errors import WorkersLostError
 
 _WATCH_SECONDS = 0.2
 _SCHEDULER_SECONDS = 10
 _WORKER_SECONDS = 60
-
-
-class WorkersLostError(OlsimError):
-    """The work stopped through no fault of the plan, so it can be resumed."""
 
 
 class Pool(NamedTuple):

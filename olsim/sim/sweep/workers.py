@@ -1,9 +1,8 @@
-"""Doing a plan's batches: in this process, or by workers."""
+"""Doing a plan's batches by workers."""
 
 import pickle
 import threading
-import time
-from collections.abc import Generator
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,49 +14,21 @@ from olsim import diagnostics
 from olsim.scenario import Scenario
 from olsim.sim.sweep import pools
 from olsim.sim.sweep.batches import Batcher, Cost
-from olsim.sim.sweep.jobs import Bench, Job, Pack
+from olsim.sim.sweep.jobs import Bench, Job
 from olsim.sim.sweep.plan import Plan
 from olsim.sim.sweep.shipping import Shipment
 
 T = TypeVar("T")
 
-_SECONDS_ALONE = 1.0
-"""Workers take time to start, so by default a short sweep does without them."""
-
 _worker = threading.local()  # a dask worker runs several jobs at once, in threads
 
 
-def simulate(
-    plan: Plan,
-    batcher: Batcher,
-    pack: Pack[T],
-    *,
-    jobs: int | None = 1,
-    cluster: str | None = None,
-    first_condition_id: int = 1,
-) -> Generator[list[T], None, None]:
-    """Yield the results of each batch, in the order of finishing. `jobs=None` uses every core."""
-
-    def next_job() -> Job[T]:
-        pieces = batcher.take()
-        return Job.of(plan, batcher.taken, pieces, pack, first_condition_id)
-
-    bench = Bench(plan.scenario, plan.classes)
-    began = time.monotonic()
-    while batcher.todo and not cluster:
-        if jobs is None and time.monotonic() - began > _SECONDS_ALONE:
-            jobs = pools.cores()
-        if jobs is not None and jobs > 1:
-            break
-        job = next_job()
-        with diagnostics.context(batch=job.batch):
-            yield from job.results(bench)
-        batcher.learn(job.costs)
-    if not batcher.todo:
-        return
-
+def share_out(
+    plan: Plan, batcher: Batcher, next_job: Callable[[], Job[T]], jobs: int, cluster: str | None
+) -> Iterator[list[T]]:
+    """Yield the results of the batches that are left, in the order of finishing."""
     kit = _Kit(plan.document, Shipment.of(plan.classes, same_disk=not cluster))
-    with pools.cluster(cluster) if cluster else pools.local(jobs or 1) as pool:
+    with pools.cluster(cluster) if cluster else pools.local(jobs) as pool:
         diagnostics.trace("workers started", workers=pool.size)
         running: set[Future[_Report[T]]] = set()
         while batcher.todo or running:

@@ -46,6 +46,7 @@ class _Candidate(NamedTuple):
 
 
 class SegmentSystem(Gen):
+    kind = "segments"
     unlisted = "strings of segments have no end; give 'inputs', or a system.max_length"
 
     def __init__(

@@ -1,0 +1,9 @@
+from .chart import read_chart as read_chart
+from .input_lists import holds_tableaux as holds_tableaux
+from .input_lists import read_input_list as read_input_list
+from .kinds import kind_of as kind_of
+from .language_tables import read_languages as read_languages
+from .paradigms import read_paradigm as read_paradigm
+from .read import read_dataset as read_dataset
+from .word_lists import read_word_list as read_word_list
+from .word_tables import read_word_table as read_word_table
