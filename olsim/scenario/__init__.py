@@ -271,7 +271,10 @@ class Scenario:
         return list(chosen.values())
 
     def _tolerance(self, learner: Learner) -> float | None:
-        judge = self.top.get("judge", Literal["distribution", "optima"], "distribution")
+        # A grammar's distribution knows nothing of rankings that are fixed under noise.
+        enforced = getattr(learner.options, "fixed_rankings", None) == "evaluations"
+        default = "optima" if enforced and learner.con.fixed else "distribution"
+        judge = self.top.get("judge", Literal["distribution", "optima"], default)
         tolerance: float = self.top.get("tolerance", Probability, DEFAULT_TOLERANCE)
         if judge == "distribution" and learner.blank().grammar.probabilistic:
             return tolerance

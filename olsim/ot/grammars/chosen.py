@@ -20,7 +20,7 @@ Signs = NDArray[np.int8]
 
 _BYTE = 8
 _WORD = 64
-_CANDIDATES_AT_ONCE = 256
+_CANDIDATES_AT_ONCE = 128
 _MOST_TO_REDUCE = 256
 """Finding the ERCs that others entail takes time in the square of their number."""
 

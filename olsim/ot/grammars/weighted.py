@@ -36,7 +36,7 @@ LARGEST_EXPONENT = 600.0
 """Past this a weight, or a sum of weights, would overflow."""
 _RARE = 0.1
 """A candidate is left out of sampled evaluations if it would win fewer times than this."""
-_AT_ONCE = 250
+_AT_ONCE = 500
 """Evaluations. So few stay in the processor's cache."""
 
 
