@@ -33,27 +33,41 @@ class Predictions:
     log_likelihood: float | None
     """None if nothing was observed, or if something that was has no measurable chance."""
     exact: bool
-    """False if some shares were estimated from sampled evaluations."""
+    evaluations: int | None
+    """Unless they are exact, how many evaluations of an input its shares were estimated from."""
     notes: list[str]
     _source: Source = field(repr=False, compare=False)
     _questions: dict[str, Question] = field(repr=False, compare=False)
 
     @classmethod
-    def of(cls, source: Source, tests: Iterable[Question] = ()) -> Self:
-        """For the source's data, for any `tests`, and for what it lists and never hears."""
+    def of(cls, source: Source, tests: Iterable[Question] = (), *, quick: bool = False) -> Self:
+        """For the source's data, for any `tests`, and for what it lists and never hears.
+
+        If `quick`, for the data alone, and only as finely as a run is scored.
+        """
         grammar = source.state.grammar
         source.scenario.universe.gen.require_candidates_for(grammar.strategy)
         own = Questions(source.scenario, source.state.lexicon)
         questions: dict[str, Question] = {}
-        for question in [*own.heard(), *tests, *own.tests(), *own.unheard()]:
+        unheard = [] if quick else [*tests, *own.tests(), *own.unheard()]
+        for question in [*own.heard(), *unheard]:
             questions.setdefault(question.input, question)
-        found, exact = predict_outputs(grammar, list(questions.values()))
+        found, sampled = predict_outputs(grammar, list(questions.values()), quick=quick)
         if not isinstance(source.scenario.universe.gen, Listed):
             found = list(filter(_happens, found))  # nobody asked about the rest of Gen
         found += predict_ercs(grammar, [(d, count) for d, count in own.data if d.input is None])
         rows = Rows(COLUMNS, [prediction[: len(COLUMNS)] for prediction in found])
         notes = [*source.scenario.notes, *source.notes]
-        return cls(source.description, rows, log_likelihood(found), exact, notes, source, questions)
+        return cls(
+            source.description,
+            rows,
+            log_likelihood(found),
+            exact=sampled is None,
+            evaluations=sampled,
+            notes=notes,
+            _source=source,
+            _questions=questions,
+        )
 
     @property
     def scenario(self) -> Scenario:

@@ -8,7 +8,6 @@ from typing import Any
 from olsim.api.predict import Predictions
 from olsim.api.tableau import Evaluation
 from olsim.cli.output import show, table
-from olsim.ot.grammars.stack import EVALUATIONS
 from olsim.study.wording import counted
 
 Row = dict[str, Any]
@@ -19,11 +18,11 @@ _VISIBLE = 0.0005
 """A smaller share would show as 0.0%."""
 
 
-def show_predictions(found: Predictions, *, whole: bool, tests: bool = True) -> None:
+def show_predictions(found: Predictions, *, whole: bool) -> None:
     """Unless `whole`, only the heard inputs that fit worst, and only outputs that occur."""
     inputs = [list(rows) for _, rows in groupby(found.predictions, itemgetter("input"))]
     heard = [rows for rows in inputs if rows[0]["observed"] is not None]
-    unheard = [rows for rows in inputs if tests and rows[0]["observed"] is None]
+    unheard = [rows for rows in inputs if rows[0]["observed"] is None]
     if not whole and len(heard) > _HEARD_SHOWN:
         _show_worst(heard)
     elif heard:
@@ -37,8 +36,8 @@ def show_predictions(found: Predictions, *, whole: bool, tests: bool = True) -> 
         _show_shares(unheard if whole else unheard[:_TESTS_SHOWN], ("predicted",), whole)
     if not whole and len(unheard) > _TESTS_SHOWN:
         show(f"These are the first {_TESTS_SHOWN}; --all shows the rest.")
-    if not found.exact:
-        show(f"Predicted shares are estimated from {EVALUATIONS:,} evaluations of each input.")
+    if found.evaluations:
+        show(f"Shares are estimated from {found.evaluations:,} evaluations of each input.", "")
 
 
 def show_tableau(evaluation: Evaluation) -> None:

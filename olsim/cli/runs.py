@@ -57,10 +57,9 @@ def _show_fit(log: Connection, scenario: Scenario, trajectory: Trajectory, whole
     run = trajectory.run
     _, state = read_ending(log, run["run_id"])
     source = Source(scenario, state, f"run {run['run_id']}")
-    show_stages(
-        f"{run['learner']}: {source.description}", stages(log, run["run_id"]), trajectory.con
-    )
-    show_predictions(Predictions.of(source), whole=whole, tests=False)
+    title = f"{run['learner']}: {source.description}"
+    show_stages(title, stages(log, run["run_id"]), trajectory.con)
+    show_predictions(Predictions.of(source, quick=True), whole=whole)
 
 
 def _entries(trajectory: Trajectory, whole: bool) -> str:

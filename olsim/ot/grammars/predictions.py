@@ -9,7 +9,7 @@ from olsim.ot.data import Datum
 from olsim.ot.dataset import Dataset
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.observations import Observations
-from olsim.ot.grammars.stack import Floats, Stack
+from olsim.ot.grammars.stack import EVALUATIONS, QUICK_EVALUATIONS, Floats, Stack
 from olsim.ot.grammars.stochastic import Stochastic
 from olsim.ot.tableau import Tableau
 
@@ -46,19 +46,25 @@ def questions_of(dataset: Dataset) -> list[Question]:
 
 
 def predict_outputs(
-    grammar: Grammar, questions: Sequence[Question]
-) -> tuple[list[Prediction], bool]:
-    """A prediction for each form of each tableau, and whether all of them are exact."""
+    grammar: Grammar, questions: Sequence[Question], *, quick: bool = False
+) -> tuple[list[Prediction], int | None]:
+    """A prediction for each form of each tableau, and the evaluations sampled, unless exact.
+
+    If `quick`, they are only as fine as a run's scores.
+    """
     tableaux = [question.tableau for question in questions]
-    # Stochastic OT is exact only where a stack is small, and gains nothing from a large one.
-    groups = [[tableau] for tableau in tableaux] if isinstance(grammar, Stochastic) else [tableaux]
+    # Stochastic OT is exact only where a stack is small.
+    apart = isinstance(grammar, Stochastic) and not quick
+    groups = [[tableau] for tableau in tableaux] if apart else [tableaux]
     shares: list[Floats] = []
-    exact = True
-    for stack in map(Stack, filter(None, groups)):
+    sampled = None
+    for group in filter(None, groups):
+        stack = Stack(group, QUICK_EVALUATIONS if quick else EVALUATIONS)
         shares += stack.split(grammar.shares(stack))
-        exact &= grammar.exact(stack)
+        if not grammar.exact(stack):
+            sampled = stack.evaluations
     answers = map(_answer, questions, shares)
-    return [prediction for answer in answers for prediction in answer], exact
+    return [prediction for answer in answers for prediction in answer], sampled
 
 
 def predict_ercs(grammar: Grammar, ercs: Sequence[tuple[Datum, float]]) -> list[Prediction]:

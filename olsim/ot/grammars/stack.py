@@ -15,6 +15,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 EVALUATIONS = 100_000
+QUICK_EVALUATIONS = 1000
+"""For the many grammars of a sweep. A sampled share is then right to within about 0.03."""
 MAX_ELIMINATIONS = 20_000
 _ELIMINATIONS_PER_EVALUATION = 2
 """Up to this many, integrating costs about what sampling would."""

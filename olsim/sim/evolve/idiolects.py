@@ -13,7 +13,7 @@ from olsim.learners.state import State
 from olsim.ot.bits import each
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError, TooLargeError
-from olsim.ot.grammars.stack import Stack
+from olsim.ot.grammars.stack import QUICK_EVALUATIONS, Stack
 from olsim.ot.tableau import Tableau
 from olsim.scenario import Scenario, forms
 from olsim.scenario.condition import Condition
@@ -24,7 +24,6 @@ from olsim.sim.run.chunk import Floats, Ints, Saying
 START = "start"
 """The name of the scenario's own language, if it has no other."""
 
-_EVALUATIONS = 1000
 _NEGLIGIBLE = 1e-12
 _MOST_CONSTRAINTS_FOR_NAMES = 10
 """With more, a typology takes too long to be worked out only for its numbers."""
@@ -107,7 +106,7 @@ class Repertoire:
 
     def _stacked(self, tableaux: list[Tableau]) -> Stack:
         if self._stack is None or self._stack.tableaux != tuple(tableaux):
-            self._stack = Stack(tableaux, _EVALUATIONS)
+            self._stack = Stack(tableaux, QUICK_EVALUATIONS)
         return self._stack
 
     def _idiolect(self, said: list[tuple[Datum, float]], language: Language) -> Idiolect:
