@@ -62,8 +62,9 @@ def explore(
     """
     origin = origin_of("explore", scenario, [learner], keys, order=order, db=db)
     loaded = Scenario.load(scenario, keys)
-    order = settings.order_to_explore(loaded, order)
-    idle = settings.idle_keys(loaded)
+    asked = order
+    order = settings.order_to_explore(loaded, asked)
+    idle = settings.idle_keys(loaded.vary({"order": asked}) if asked else loaded)
     if witness is not None:
         require_free(witness, force=force)
     plan = plan_run(loaded.vary({"order": order}), [learner])

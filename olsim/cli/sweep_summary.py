@@ -45,7 +45,7 @@ def _measures(summaries: Sequence[Summary]) -> dict[str, Callable[[Summary], str
         "errors to converge": lambda s: _spread(s.errors_to_convergence),
         "revisions to converge": lambda s: _spread(s.revisions_to_convergence),
         "forms to converge": lambda s: _spread(s.forms_to_convergence),
-        "r-measure": lambda s: _spread(s.r_measure),
+        "r-measure": lambda s: _spread(s.r_measure) if s.r_measure else NOT_MEASURED,
         "final grammars": lambda s: f"{s.distinct_grammars:,}",
         "reproduces the data": lambda s: _share(s.reproduces_data, s),
     }
@@ -53,8 +53,11 @@ def _measures(summaries: Sequence[Summary]) -> dict[str, Callable[[Summary], str
         measures["extra forms"] = lambda s: (
             _spread(s.overgenerated) if s.overgenerated else NOT_MEASURED
         )
+    if any("distance" in summary.estimates for summary in summaries):
+        measures["accuracy"] = partial(_mean_share, "accuracy")
+        measures["mean log-likelihood"] = _log_likelihood
     if any("test_accuracy" in summary.estimates for summary in summaries):
-        measures["accuracy on the test"] = _test_accuracy
+        measures["accuracy on the test"] = partial(_mean_share, "test_accuracy")
     if any(summary.distinct_lexica for summary in summaries):
         measures["final lexica"] = lambda s: f"{s.distinct_lexica:,}"
     if any(summary.same_inventory is not None for summary in summaries):
@@ -102,8 +105,13 @@ def _estimated(measure: str, runs: int | None, summary: Summary) -> str:
     return cell
 
 
-def _test_accuracy(summary: Summary) -> str:
-    estimate = summary.estimates.get("test_accuracy")
+def _log_likelihood(summary: Summary) -> str:
+    estimate = summary.estimates.get("log_likelihood")
+    return NOT_MEASURED if estimate is None else f"{estimate.mean:z,.2f}"
+
+
+def _mean_share(measure: str, summary: Summary) -> str:
+    estimate = summary.estimates.get(measure)
     if estimate is None:
         return NOT_MEASURED
     interval = span(estimate)

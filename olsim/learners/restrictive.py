@@ -22,7 +22,8 @@ class Restrictive(Mrcd):
     def __init__(self, universe: Universe, options: Mrcd.Options | None = None) -> None:
         super().__init__(universe, options)
         if not universe.tableaux:
-            raise OlsimError("it compares inventories, so it needs tableaux or a system")
+            needed = "'inputs' to stand for the rich base" if universe.segments else "tableaux"
+            raise OlsimError(f"it compares inventories, so it needs {needed}")
 
     def rank(self, store: frozenset[Erc], chance: Chance) -> Hierarchy | None:
         return _most_restrictive(self.universe, store)

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations, pairwise, product
+from statistics import NormalDist
 
 from olsim.learners.events import Event
 from olsim.learners.events.lexical import Aligned, Assigned, Joined, Mapped, Retracted, Tested
@@ -18,9 +19,12 @@ from olsim.ot.con import Con
 from olsim.ot.data import Word
 from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import OlsimError, unknown
+from olsim.ot.grammars.base import Grammar
+from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import Hierarchy, levels
 from olsim.ot.ranking.rcd import minimal_conflict
 from olsim.study.history import History, Record
+from olsim.study.wording import percent
 
 _REASONS = {
     "non-alternation": "it does not alternate in the words heard",
@@ -116,18 +120,16 @@ class Explainer:
         return self._cause(record)
 
     def dominance(self, a: int, b: int) -> Cause:
-        high = self.con.names[a]
-        low = self.con.names[b]
+        claim = _standing(self.state.grammar, a, b, self.con)
         if not _dominates(self.state.hierarchy, a, b):
-            shown = self.con.show_hierarchy(self.state.hierarchy)
-            return Cause(f"{high} does not dominate {low} in {shown}")
+            return Cause(claim)
         changes = (r for r in reversed(self.history.revisions) if not _dominates(r[0].before, a, b))
         revised, record = next(changes, (None, None))
         step = record.step if record else 0
-        claim = f"{high} dominates {low}"
         if ercs := self._requiring(a, b):
             return Cause(f"{claim}, as its ERCs require", step, list(map(self._erc, ercs)))
         if ercs := self._delaying(a, b):
+            low = self.con.names[b]
             text = f"{claim}: nothing requires that, but {low} waits for one of these to be met"
             return Cause(text, step, list(map(self._erc, ercs)))
         if not revised or not record:
@@ -135,7 +137,8 @@ class Explainer:
         if self.state.ercs:
             return Cause(f"{claim}: no stored ERC requires it; it is the learner's bias", step)
         error = [Cause(record.occasion.event.describe(self.con), step)] if record.occasion else []
-        return Cause(f"{claim} since it revised its hierarchy for {revised.cause}", step, error)
+        changed = "values" if self.state.values else "hierarchy"
+        return Cause(f"{claim} since it revised its {changed} for {revised.cause}", step, error)
 
     @cached_property
     def _store(self) -> list[Erc]:
@@ -211,6 +214,25 @@ def statement(event: Event, occasion: Event | None, con: Con) -> str:
     elif isinstance(occasion, Erred):
         source = f"an error on {source}"
     return f"{con.show_erc(event.erc)}: {source}"
+
+
+def _standing(grammar: Grammar, a: int, b: int, con: Con) -> str:
+    """Whether one constraint is above another, in the terms of the kind of grammar."""
+    high = con.names[a]
+    low = con.names[b]
+    above = _dominates(grammar.hierarchy, a, b)
+    if isinstance(grammar, Weighted):
+        verb = "outweighs" if grammar.weights[a] > grammar.weights[b] else "does not outweigh"
+        return f"{high} {verb} {low} ({grammar.weights[a]:z.2f} to {grammar.weights[b]:z.2f})"
+    if grammar.noise and a != b:
+        lead = NormalDist(grammar.values[a], grammar.noise)
+        lead -= NormalDist(grammar.values[b], grammar.noise)
+        verb = "has a" if above else "has no"
+        share = percent(1 - lead.cdf(0))
+        return f"{high} {verb} higher value than {low} (it is on top in {share} of evaluations)"
+    if above:
+        return f"{high} dominates {low}"
+    return f"{high} does not dominate {low} in {con.show_hierarchy(grammar.hierarchy)}"
 
 
 def _dominates(hierarchy: Hierarchy, a: int, b: int) -> bool:

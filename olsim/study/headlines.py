@@ -58,6 +58,11 @@ def caveats(summaries: Collection[Summary]) -> list[str]:
         said.append("Overgeneration is not measured where there is no unheard input to test.")
     if any(s.overgenerating is not None and s.same_mapping is None for s in summaries):
         said.append("The data are a sample: to overgenerate is to admit a form that was not heard.")
+    distributions = [s.estimates for s in summaries if "distance" in s.estimates]
+    if distributions or not all(summary.r_measure for summary in summaries):
+        said.append("Grammars with ranking values or weights are told apart only by their order.")
+    if any("log_likelihood" not in estimates for estimates in distributions):
+        said.append("There is no mean log-likelihood where some run gives a datum no chance.")
     return said
 
 

@@ -41,6 +41,7 @@ class Counts:
     overgenerated: dict[int, int]
     """How many such forms the last grammar admits, whatever the outcome."""
     r_measure: dict[int, int]
+    """Empty for weights."""
     distinct_grammars: int
     grammars: dict[str, int]
     """The commonest final hierarchies."""
@@ -92,7 +93,7 @@ class Ending(NamedTuple):
     result: str
     hierarchy: str
     lexicon: str | None
-    r_measure: int
+    r_measure: int | None
     overgenerated: int | None
     overgenerates: bool | None
     reproduces_data: bool

@@ -74,7 +74,9 @@ def _show(found: "Explored") -> None:
         name = "never ends" if outcome == "exhausted" and not found.budget else outcome
         show(f"  {name}: probability {exactly(probability)}")
     if found.expected_forms is not None:
-        show(f"  A run that converges hears {found.expected_forms:,.5g} forms on average.")
+        forms = f"{found.expected_forms:,.5g}"
+        noun = "form" if forms == "1" else "forms"
+        show(f"  A run that converges hears {forms} {noun} on average.")
     if found.p_overgenerate:
         show(f"  It converges and overgenerates with probability {exactly(found.p_overgenerate)}.")
     rows = [

@@ -19,11 +19,15 @@ CREATE MACRO log_strata(ranking, names) AS
 [[names[CAST(number AS INTEGER)] for number in string_split(stratum, ',')]
  for stratum in string_split(substr(array_to_string(ranking, ','), 2), ',-')];
 
+-- No weight dominates another, so the measures of a hierarchy are not taken of their order.
+CREATE MACRO log_if_ranked(strategy, measure) AS
+CASE WHEN coalesce(strategy, 'OptimalityTheory') = 'OptimalityTheory' THEN measure END;
+
 -- The steps of whole runs. Every view of events starts from here, so none shows a run cut short.
 CREATE VIEW log_run_steps AS
-SELECT s.*, r.condition_id, x.names, x.faithfulness, x.comma
+SELECT s.*, r.condition_id, x.names, x.faithfulness, x.comma, x.strategy
 FROM log_steps AS s
 JOIN log_runs AS r USING (run_id)
-JOIN (SELECT condition_id, constraints AS names, faithfulness,
+JOIN (SELECT condition_id, constraints AS names, faithfulness, strategy,
              CASE WHEN contains(array_to_string(constraints, ''), ' ') THEN ', ' ELSE ' ' END AS comma
       FROM log_conditions JOIN log_experiments USING (experiment_id)) AS x USING (condition_id);

@@ -29,11 +29,11 @@ SELECT experiment_id, condition_id, learner, settings FROM log_conditions;
 CREATE VIEW runs AS
 SELECT r.run_id, c.learner, o.name AS outcome, c.seed, e.scenario, c.language, c.varied,
        r.forms, r.errors, r.revisions,
-       g.hierarchy.text AS hierarchy, g.hierarchy.r_measure AS r_measure, g.lexicon,
-       g.accuracy, g.reproduces_data,
+       g.hierarchy.text AS hierarchy, log_if_ranked(c.strategy, g.hierarchy.r_measure) AS r_measure,
+       g.lexicon, g.accuracy, g.reproduces_data,
        g.admitted, g.overgenerated, g.extra_forms, g.same_inventory, g.same_mapping,
        c.data_consistent, c.conflict, nullif(r.cycle_start, -1) AS cycle_start, r.steps,
-       g.hierarchy.strata AS strata, g.hierarchy.s_measure AS s_measure,
+       g.hierarchy.strata AS strata, log_if_ranked(c.strategy, g.hierarchy.s_measure) AS s_measure,
        c.data_order, c.first_index + r.run_id - c.first_run_id AS run_index, c.ties,
        c.experiment_id, c.condition_id, c.varied_values,
        c.strategy, c.evaluation_noise, g."values", g.log_likelihood, g.distance, c.tolerance,
@@ -65,7 +65,11 @@ LEFT JOIN log_said_by AS b ON b.run_id = s.run_id AND b.step = s.step
 LEFT JOIN (SELECT DISTINCT reaction FROM event_erred) AS e ON e.reaction = s.reaction;
 
 CREATE VIEW probes AS
-SELECT p.run_id, p.step, p.time, g.accuracy, g.hierarchy.r_measure AS r_measure,
+SELECT p.run_id, p.step, p.time, g.accuracy,
+       log_if_ranked(c.strategy, g.hierarchy.r_measure) AS r_measure,
        g.admitted, g.overgenerated, g.hierarchy.text AS hierarchy,
        g."values", g.log_likelihood, g.distance
-FROM log_probes AS p SEMI JOIN log_runs USING (run_id) JOIN log_scores AS g USING (score);
+FROM log_probes AS p
+JOIN log_runs AS r USING (run_id)
+JOIN log_conditions AS c USING (condition_id)
+JOIN log_scores AS g ON g.score = p.score;

@@ -11,7 +11,8 @@ SELECT s.run_id, s.step, e.seq,
        log_hierarchy_text(e.before.ranking, s.names, s.comma) AS "before",
        log_hierarchy_text(e.after.ranking, s.names, s.comma) AS "after",
        e.cause, log_names(e.demoted, s.names) AS demoted,
-       e.after.r_measure AS r_measure, e.after.s_measure AS s_measure,
+       log_if_ranked(s.strategy, e.after.r_measure) AS r_measure,
+       log_if_ranked(s.strategy, e.after.s_measure) AS s_measure,
        log_strata(e.after.ranking, s.names) AS strata
 FROM log_run_steps AS s JOIN event_revised AS e USING (reaction);
 
@@ -19,7 +20,7 @@ FROM log_run_steps AS s JOIN event_revised AS e USING (reaction);
 CREATE VIEW hierarchies AS
 SELECT s.run_id, s.step, e.seq, log_hierarchy_text(e.hierarchy.ranking, s.names, s.comma) AS hierarchy,
        log_strata(e.hierarchy.ranking, s.names) AS strata,
-       e.hierarchy.r_measure AS r_measure, e.cause
+       log_if_ranked(s.strategy, e.hierarchy.r_measure) AS r_measure, e.cause
 FROM log_run_steps AS s
 JOIN (SELECT reaction, seq, hierarchy, NULL AS cause FROM event_started
       UNION ALL

@@ -23,6 +23,8 @@ _REACH = 8.0
 """How many standard deviations of noise are integrated over, on each side of a value."""
 _STEP = 0.125
 """In standard deviations. It gives chances to about six places."""
+_LEAST = 1e-25
+"""A smaller chance may rest on noise beyond the reach, and so cannot be measured."""
 _TINY = 1e-300
 _ROOT = 0
 """The set that every evaluation starts from."""
@@ -104,7 +106,7 @@ class Eliminations:
             acting = reached[sources] * density[constraints] * np.exp(product(bypassed, below))
             reached[targets] = _integral(np.add.reduceat(acting, firsts))
         shares: Floats = reached[self.final_sets, -1].clip(0, 1) / self.twins
-        return shares
+        return np.where(shares < _LEAST, 0.0, shares)
 
 
 def _eliminations(tableau: Tableau, numbers: dict[int, int]) -> Iterator[_Elimination]:

@@ -34,18 +34,21 @@ WITH grouped AS (
            sum(copies * weight ^ 2) AS mass,
            sum(copies * weight ^ 2 * drawn) AS first_moment,
            sum(copies * weight ^ 2 * drawn ^ 2) AS second_moment,
-           greatest(max(extreme), 1) AS bound
+           greatest(max(extreme), 1) AS bound,
+           -- A log-likelihood lies below 0, as a count lies above it.
+           bool_or(drawn < 0 AND NOT signed) AS negative
     FROM draws
     GROUP BY ALL
 ), spreads AS (
     SELECT * EXCLUDE (mass, first_moment, second_moment), runs ^ 2 / mass AS draws,
            greatest((second_moment - 2 * mean * first_moment) / mass + mean ^ 2, 0) AS variance,
-           CASE WHEN signed THEN mean + bound ELSE mean END AS below, bound - mean AS above,
+           CASE WHEN signed OR negative THEN mean + bound ELSE mean END AS below,
+           CASE WHEN negative THEN -mean ELSE bound - mean END AS above,
            -- A share has its bound. The largest of fewer counts than this is too low to serve as one.
-           bound = 1 OR round(draws) >= 20 AS bounded
+           bound = 1 AND NOT negative OR round(draws) >= 20 AS bounded
     FROM moments
 )
-SELECT * EXCLUDE (signed, bound, draws, variance, below, above, bounded),
+SELECT * EXCLUDE (signed, negative, bound, draws, variance, below, above, bounded),
        CASE WHEN status = 'exact' THEN mean
             WHEN status = 'sampled' AND bounded THEN mean - interval_reach(below, variance, draws)
        END AS low,

@@ -46,12 +46,13 @@ CREATE VIEW log_measures AS
 SELECT experiment_id, learner, varied, language, run_index, status, shared_order,
        CAST(COLUMNS(['converged', 'cycled', 'inconsistent', 'failed', 'exhausted', 'overgenerates',
                      'reproduces_data', 'same_inventory', 'same_mapping', 'errors', 'r_measure',
-                     'accuracy', 'test_accuracy', 'log_likelihood',
+                     'accuracy', 'test_accuracy', 'distance', 'log_likelihood',
                      'errors_to_convergence', 'revisions_to_convergence', 'forms_to_convergence',
                      'r_at_convergence', 'overgenerated_at_convergence']) AS DOUBLE)
 FROM measurements;
 
--- The mean of each measure in each condition, over the runs in which it was taken.
+-- The mean of each measure in each condition, over the runs in which it was taken. But a run lacks
+-- a log-likelihood when that is too low to measure, and a mean of the other runs would flatter.
 CREATE VIEW estimates AS
 WITH alike AS (
     SELECT * EXCLUDE (language, run_index), false AS signed, count(*) AS runs
@@ -61,7 +62,8 @@ WITH alike AS (
     UNPIVOT alike ON COLUMNS(* EXCLUDE (experiment_id, learner, varied, status, shared_order, signed, runs))
     INTO NAME measure VALUE observed
 )
-FROM estimate('each_run');
+FROM estimate('each_run')
+QUALIFY measure <> 'log_likelihood' OR runs = max(runs) OVER (PARTITION BY experiment_id, learner, varied);
 
 -- Condition `a` less condition `b`, over the pairs of runs that had one language and one order.
 CREATE VIEW differences AS
@@ -79,4 +81,6 @@ WITH observations AS NOT MATERIALIZED (
      AND a.run_index = b.run_index AND a.language IS NOT DISTINCT FROM b.language
     WHERE a.learner <> b.learner OR a.varied IS DISTINCT FROM b.varied
 )
-FROM estimate('each_pair');
+FROM estimate('each_pair')
+QUALIFY measure <> 'log_likelihood'
+     OR runs = max(runs) OVER (PARTITION BY experiment_id, a, a_varied, b, b_varied);
