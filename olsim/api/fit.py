@@ -86,23 +86,29 @@ def fit(
         require_free(output, force=force)
         if targets.format_of(output, None) not in ("praat", "latex"):
             raise OlsimError(f"{output}: weights go in an .OTGrammar or a .tex file")
-    dataset = _data(source, keys, model)
+    scenario = _scenario(source, keys, model)
+    dataset = _data(scenario)
     if most_frequent:
         dataset = dataset.most_frequent()
-    found = (
-        _harmonic(dataset) if model == "hg" else _maxent(dataset, _prior(mu, sigma, dataset.con))
-    )
+    if model == "hg":
+        found = _harmonic(dataset, positive=scenario.universe.gen.candidates != "all")
+    else:
+        found = _maxent(dataset, _prior(mu, sigma, dataset.con))
     if output is not None:
         found.notes.extend(_write(dataset, found.grammar, output, force))
     return found
 
 
-def _data(source: object, keys: dict[str, Any], model: str) -> Dataset:
+def _scenario(source: object, keys: dict[str, Any], model: str) -> Scenario:
     scenario = Scenario.load(source, keys)
     refuse_learning_keys(scenario)
     strategy = "LinearOT" if model == "hg" else "MaximumEntropy"
     scenario = scenario.evaluated_by([strategy])
     scenario.universe.gen.require_candidates_for(strategy)
+    return scenario
+
+
+def _data(scenario: Scenario) -> Dataset:
     dataset = scenario.dataset()
     if dataset.ercs:
         raise OlsimError(
@@ -179,10 +185,10 @@ def _maxent(dataset: Dataset, prior: Prior) -> Fit:
     )
 
 
-def _harmonic(dataset: Dataset) -> Fit:
+def _harmonic(dataset: Dataset, *, positive: bool) -> Fit:
     con = dataset.con
     data = dataset.data()
-    found = fit_harmonic(data, con)
+    found = fit_harmonic(data, con, positive=positive)
     notes = [*dataset.notes, *hopeless(data, con)]
     if not isinstance(found, Conflict):
         grammar = _grammar(found, "HarmonicGrammar")

@@ -176,6 +176,14 @@ def test_fit_and_predict_give_bounded_candidates_their_share():
     assert "bad" in {p["output"] for p in found.predictions if p["input"] == "bat"}
 
 
+def test_a_fitted_harmonic_grammar_beats_the_candidates_that_were_not_listed():
+    scenario = devoicing() | {"overt": ["pat"], "inputs": ["pat", "bad"]}
+    weights = olsim.fit(scenario, "hg").weights
+    every = devoicing(candidates="all") | {"overt": ["pat"], "inputs": ["pat", "bad"]}
+    found = olsim.predict(every, values=weights, strategy="LinearOT", evaluation_noise=0)
+    assert [p["output"] for p in found.predictions if p["input"] == "pat"] == ["pat"]
+
+
 def test_maxent_needs_a_limit_on_insertion():
     constraints = {"Dep": {"dep": True}}
     with pytest.raises(OlsimError, match=r"set gen\.most_inserted"):

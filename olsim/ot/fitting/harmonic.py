@@ -50,11 +50,12 @@ class _Contest(NamedTuple):
         return float((self.margins @ weights).min(initial=np.inf))
 
 
-def fit_harmonic(data: Sequence[Datum], con: Con) -> Floats | Conflict:
+def fit_harmonic(data: Sequence[Datum], con: Con, *, positive: bool = False) -> Floats | Conflict:
     """The lightest weights that put each winner 1 ahead, or else the reason that there are none.
 
     Of two constraints whose ranking is fixed, the higher weighs at least 1 more. With hidden
     structure, the weights are the lightest for the first choice of parses that any weights fit.
+    If `positive`, each is at least 1, so that a bounded candidate loses even if it is not listed.
     """
     pairs = sum(mapping.size for datum in data for mapping in datum.mappings)
     if pairs * len(con) > MAX_MARGINS:
@@ -66,6 +67,8 @@ def fit_harmonic(data: Sequence[Datum], con: Con) -> Floats | Conflict:
     certain = [parses[0] for parses in parsings if len(parses) == 1]
     doubtful = sorted((parses for parses in parsings if len(parses) > 1), key=len)
     fixed = fixed_margins(con)
+    if positive:
+        fixed = np.vstack([fixed, np.eye(len(con))])
     margins = np.vstack([fixed[:0], *(contest.margins for contest in certain)])
     settled = np.vstack([margins, fixed])
     weights = lightest(settled)
