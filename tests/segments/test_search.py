@@ -2,11 +2,14 @@
 
 from itertools import permutations
 
+import numpy as np
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from olsim.ot.bits import each
 from olsim.ot.errors import OlsimError
+from olsim.ot.systems.segments import contests
 from olsim.ot.systems.segments.costs import Costs
 from olsim.scenario.section import Section
 from olsim.scenario.segments import read_segment_system
@@ -144,3 +147,14 @@ def test_pruning_few_costs_or_many(random, size):
     best = set().union(*(listing.optima(found, ranking) for ranking in permutations(range(4))))
     assert set(costs.contenders(packed)) == {costs.pack(row) for _, row in best}
     assert set(costs.unbounded(packed)) == set(map(costs.pack, unbounded(found)))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_sets_of_several_words_of_bits_are_judged_as_by_brute_force(compiled, monkeypatch):
+    for routine in (contests._find_contenders, contests._find_unbounded):
+        monkeypatch.setattr(routine, "compiled", compiled)
+    drawn = np.random.default_rng(0).integers(0, 7, (400, 4))
+    marks = np.unique(drawn[drawn.sum(axis=1) > 11], axis=0).astype(np.uint16)
+    winners = {np.lexsort(marks[:, ranking].T)[0] for ranking in permutations(range(4))}
+    assert contests.can_win(marks) == [x in winners for x in range(len(marks))]
+    assert contests.unbounded(marks) == [(marks <= row).all(axis=1).sum() == 1 for row in marks]
