@@ -12,6 +12,26 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+NO_PUBLIC_DATA = "the public data files are not beside this checkout"
+
+
+def fail_a_skip_in_ci(report):
+    """CI installs all that the tests need, so there a skip means that it has missed something."""
+    if os.environ.get("CI") and report.skipped and NO_PUBLIC_DATA not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"CI must not skip this: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_a_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_a_skip_in_ci((yield))
+
 
 class Command:
     """The real command, run in a scratch folder."""
@@ -56,5 +76,5 @@ def public_data():
     """Other authors' files, which have no licence to be shipped and so sit beside the checkout."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the public data files are not beside this checkout")
+        pytest.skip(NO_PUBLIC_DATA)
     return folder
