@@ -32,14 +32,18 @@ def propose_cuts(table: ParadigmTable, inventory: Inventory) -> list[Cuts]:
         cut = tuple(tuple(form and _split(form.segments, form.hyphens) for form in r) for r in rows)
         return [Cuts(tuple(filter(None, templates)), cut, fixed)]
     distance = edit_distance(inventory)
-    finder = AffixFinder(list(map(_column, templates)), rows, distance)
+    columns = list(map(_column, templates))
+    finder = AffixFinder(columns, rows, distance)
+    # Where vowels meet, one is more often dropped than changed, so that is given its turn too.
+    dropping = AffixFinder(columns, rows, edit_distance(inventory, _DEAREST_SUBSTITUTION))
+    ways = [*((finder, steadiness) for steadiness in _STEADINESS), (dropping, 1)]
     guesses = finder.guesses()
     proposals: dict[Cuts, None] = {}
     for cost, guess in guesses[:_GUESSES]:
         if cost > _MARGIN * guesses[0][0]:
             break
-        for steadiness in _STEADINESS:
-            spans = [finder.cut(row, guess, steadiness)[1] for row in rows]
+        for cutter, steadiness in ways:
+            spans = [cutter.cut(row, guess, steadiness)[1] for row in rows]
             cuts = _Cutter(table, rows, spans, guess, distance).cuts(fixed)
             precedents = Precedents(cuts, inventory)
             likeliest = {n: precedents.likeliest(n) for n in range(len(rows)) if cuts.is_lone(n)}
@@ -47,7 +51,7 @@ def propose_cuts(table: ParadigmTable, inventory: Inventory) -> list[Cuts]:
     return list(proposals)
 
 
-def edit_distance(inventory: Inventory) -> Distance:
+def edit_distance(inventory: Inventory, substitution: float = _SUBSTITUTION) -> Distance:
     """The cost of the learner's alignment of two strings, where like segments are cheap to swap."""
 
     def cost(one: int | None, other: int | None) -> float:
@@ -55,7 +59,7 @@ def edit_distance(inventory: Inventory) -> Distance:
             return 1
         differences = len(inventory.differences(one, other))
         return differences and min(
-            _SUBSTITUTION + _EACH_FEATURE * differences, _DEAREST_SUBSTITUTION
+            substitution + _EACH_FEATURE * differences, _DEAREST_SUBSTITUTION
         )
 
     @cache

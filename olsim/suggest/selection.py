@@ -168,6 +168,8 @@ class Evidence:
         """Leave out the stems that these rows belong to."""
         stems = frozenset(self._stems[row] for row in each(rows))
         complexity = state.complexity + EXCEPTION * len(stems)
+        if stems and not state.exceptions and not self._left_out:
+            complexity += ANY_EXCEPTION
         left = state.rows & ~self.rows_of(stems)
         return self._closed(_State(complexity, state.chosen, state.exceptions | stems, left))
 

@@ -17,7 +17,7 @@ from olsim.suggest.alternations import Alternations, Derivation, Directions
 from olsim.suggest.grammar import build_system
 from olsim.suggest.pool import Contrast, Pool, is_unfaithful
 from olsim.suggest.rivals import Processes
-from olsim.suggest.selection import EXCEPTION, Evidence
+from olsim.suggest.selection import ANY_EXCEPTION, EXCEPTION, Evidence
 from olsim.suggest.work import Work
 
 FIRST_STEMS = 60
@@ -49,6 +49,8 @@ class Outcome(NamedTuple):
 
     def without(self, rows: Collection[int]) -> "Outcome":
         complexity = self.complexity + EXCEPTION * len(rows)
+        if rows and not self.exceptions:
+            complexity += ANY_EXCEPTION
         return self._replace(complexity=complexity, exceptions=self.exceptions.union(rows))
 
 

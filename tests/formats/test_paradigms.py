@@ -3,6 +3,7 @@
 import pytest
 
 from olsim import OlsimError
+from olsim.formats.kinds import kind_of
 from olsim.formats.paradigms import read_paradigm
 from olsim.formats.word_lists import read_word_list
 from olsim.ot.paradigm_table import Cell
@@ -121,3 +122,18 @@ def test_a_word_that_could_be_a_heading_is_kept():
 def test_a_bad_word_list_is_refused(saved, text, message):
     with pytest.raises(OlsimError, match=message):
         read_word_list(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("sg,pl\nkat,kats\nhɔnt,hɔndən\n", "paradigm"),
+        ("stem,_,_-PL\nr1,,kats\n", "paradigm"),
+        ("kat\nhɔnt\n", "words"),
+        ("word,gloss,count\nkat,cat,NA\nhɔnt,dog,2\n", "words"),
+        ("Word,IPA,per million\ncat,kat,3.5\n", "words"),
+        (",,,NoCoda,Max\npat,pat,1,1,\n,pa,,,1\n", "tableaux"),
+    ],
+)
+def test_a_tables_kind_is_told_from_its_cells(saved, text, kind):
+    assert kind_of(saved(text)) == kind
