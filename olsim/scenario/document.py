@@ -21,12 +21,13 @@ Document = dict[str, Any]
 
 MAX_SCENARIO_BYTES = 100_000_000
 
+_QUOTED_LENGTH = 200
 _RIVALS = {"target": "language", "language": "target", "initial": "values", "values": "initial"}
 """Keys that say the same in two ways, so that setting one takes the other out."""
 _RIVALS_OF_A_STREAM = ("order", "budget", "stop_early")
 """A stream that is given to a scenario is heard whole and in order, whatever these said."""
 _READING_KEYS = ("data", "sheet", "apriori", "distribution", "encoding")
-_FILE_KEYS = ("paradigm", "system", "languages", "words", "paradigm", "test", "inputs")
+_FILE_KEYS = ("system", "languages", "words", "paradigm", "test", "inputs")
 """Keys whose value may be the name of a file."""
 
 
@@ -63,8 +64,8 @@ def override(top: Section, overrides: Mapping[str, Any]) -> Section:
         first, *rest = key.split(".")
         if first in _RIVALS and _RIVALS[first] not in overrides:
             table.pop(_RIVALS[first], None)
-        for rival in _RIVALS_OF_A_STREAM if first == "stream" else ():
-            if rival not in overrides:
+        if first == "stream":
+            for rival in set(_RIVALS_OF_A_STREAM).difference(overrides):
                 table.pop(rival, None)
         table[first] = _set(deepcopy(table.get(first, {})), rest, value, key) if rest else value
     changed = top.overridden | {key.split(".")[0] for key in overrides}
@@ -99,7 +100,8 @@ def _set(node: Any, path: list[str], value: object, key: str) -> Any:
 
 
 def _locate(source: str | PathLike[str]) -> Path:
-    path, known = Path(source), bundled.scenarios()
+    path = Path(source)
+    known = bundled.scenarios()
     for candidate in (path, Path(f"{path}.toml"), known.get(str(source))):
         if candidate and candidate.is_file():
             return candidate
@@ -118,8 +120,8 @@ def _read_toml(path: Path, shown: str) -> Section:
         return Section(tomllib.loads(text), shown, text)
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"at line (\d+)", str(error))
-        typed = (text.split("\n")[int(line[1]) - 1] if line else text.strip().split("\n")[-1])[:200]
-        raise OlsimError(f"{shown}: not valid TOML: {error}\n  {typed}") from None
+        typed = text.split("\n")[int(line[1]) - 1] if line else text.strip().split("\n")[-1]
+        raise OlsimError(f"{shown}: not valid TOML: {error}\n  {typed[:_QUOTED_LENGTH]}") from None
     except RecursionError:
         raise OlsimError(f"{shown}: not valid TOML: brackets are nested too deeply") from None
 

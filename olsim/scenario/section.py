@@ -95,19 +95,25 @@ class Section:
         keys = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in path)[1:]
         if path and path[0] in self.overridden:
             return PlacedError(f"{keys}: {message}")
-        line = self._line(path)
-        place = [self.source, *[f"line {line}"] * bool(line), *[keys] * bool(keys)]
+        place = [self.source]
+        if line := self._line(path):
+            place.append(f"line {line}")
+        if keys:
+            place.append(keys)
         return PlacedError(f"{', '.join(place)}: {message}")
 
     def _line(self, path: tuple[str | int, ...]) -> int | None:
         """The line of the deepest key that can be found, as tomllib keeps no positions."""
-        found, key = None, ""
+        found = None
+        key = ""
         for step in path:
             if isinstance(step, str):
                 key = rf"""(?m)(?:^|[\[.{{,])[ \t]*["']?{re.escape(step)}["']?[ \t]*[=\].]"""
             start = found.end() - 1 if found else 0
             for _ in range(1 if isinstance(step, str) else step):
-                if not (match := re.compile(key).search(self.text, start)):
+                match = re.compile(key).search(self.text, start)
+                if not match:
                     break
-                found, start = match, match.end()
+                found = match
+                start = match.end()
         return self.text.count("\n", 0, found.end()) + 1 if found else None
