@@ -82,15 +82,16 @@ def enforce(hierarchy: Hierarchy, fixed: Sequence[Erc], *, apart: bool = False) 
 
 def as_values(hierarchy: Hierarchy) -> Floats:
     """Values that have this order: the inverse of `by_value`."""
-    values = array("d", [0]) * sum(hierarchy).bit_length()
+    values = [0.0] * sum(hierarchy).bit_length()
     for level, stratum in enumerate(hierarchy):
         for c in members(stratum):
-            values[c] = -level
+            values[c] -= level
     return values
 
 
+@lru_cache(maxsize=1 << 12)
 def as_margins(erc: Erc, width: int) -> Floats:
-    """For each constraint, 1 for a W and -1 for an L."""
+    """For each constraint, 1 for a W and -1 for an L. The result is shared: do not change it."""
     margins = array("d", [0]) * width
     for c in members(erc.w):
         margins[c] = 1

@@ -24,7 +24,7 @@ def highest_w(values: Floats, margins: Floats) -> float:
     """The value of the highest W, or minus infinity if there is none."""
     highest = -inf
     for c in range(len(values)):
-        if margins[c] > 0 and values[c] > highest:
+        if values[c] > highest and margins[c] > 0:
             highest = values[c]
     return highest
 
@@ -53,7 +53,7 @@ def demote_values(values: Floats, margins: Floats, apart: bool) -> bool:
     new_stratum = apart or below == -inf
     moved = False
     for c in range(len(values)):
-        if margins[c] < 0 and values[c] >= pivot:
+        if values[c] >= pivot and margins[c] < 0:
             values[c] = pivot - 1 if new_stratum else below
             moved = True
         elif new_stratum and values[c] < pivot:
