@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 from olsim.ot.systems.segments.inventory import Segments
@@ -15,7 +16,11 @@ from olsim.ot.systems.segments.inventory import Segments
 Distance = Callable[[Segments, Segments], float]
 
 LONGEST_AFFIX = 12
-_ROWS_SAMPLED = 24
+_WORDS_SAMPLED = 80
+_FEWEST_ROWS = 6
+_FEW_COLUMNS = 5
+_CENTRES = 3
+"""Of a word's likeliest stems, how many are tried as the one that the others stray from."""
 _STRAY = 2
 """How many segments longer or shorter than the typical affix one of its allomorphs may be."""
 _SPANS_KEPT = 6
@@ -60,15 +65,18 @@ class AffixFinder:
         self._rows = rows
         full = sorted(rows, key=lambda row: row.count(None))
         telling = [row for row in full if sum(map(bool, row)) > 1] or full
-        step = -(-len(telling) // _ROWS_SAMPLED)
+        step = ceil(len(telling) / max(_WORDS_SAMPLED // len(columns), _FEWEST_ROWS))
         self._sample = telling[::step]
         self._costs: dict[Guess, float] = {}
         self.spans = cache(self._spans)
         self._commonest = cache(self._commonest_edges)
 
     def guesses(self) -> list[tuple[float, Guess]]:
-        """Those met on the way down from two starting points, cheapest first."""
-        for guess in (self._around_common_stems(), (Affixes(),) * len(self._columns)):
+        """Those met on the way down from the rows' common stems and from none, cheapest first."""
+        starts = [self._around_common_stems()]
+        if len(self._columns) <= _FEW_COLUMNS:
+            starts.append((Affixes(),) * len(self._columns))
+        for guess in starts:
             while True:
                 better = min(self._neighbours(guess), key=self._cost, default=guess)
                 if self._cost(better) >= self._cost(guess):
@@ -92,7 +100,9 @@ class AffixFinder:
         ]
         distance = self._distance
         best = None
-        for centre in dict.fromkeys(stem for options in choices for _, stem, _ in options[:3]):
+        for centre in dict.fromkeys(
+            stem for options in choices[:_FEW_COLUMNS] for _, stem, _ in options[:_CENTRES]
+        ):
             picks = [
                 min(
                     [

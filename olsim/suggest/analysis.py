@@ -7,10 +7,12 @@ from typing import NamedTuple
 from olsim.learners.lexical.fitting import conflict
 from olsim.morphology.cuts import CutRow, Cuts
 from olsim.morphology.proposals import propose_cuts
+from olsim.ot.errors import TooLargeError
 from olsim.ot.paradigm_table import ParadigmTable
 from olsim.ot.systems.segments.inventory import Inventory, Segments
 from olsim.ot.systems.segments.operations import Operations
 from olsim.ot.systems.segments.paths import BestPaths, output_of
+from olsim.ot.systems.segments.search import MAX_INPUT_LENGTH
 from olsim.scenario.paradigm import words_of_cells
 from olsim.suggest.alternations import Alternations
 from olsim.suggest.grammar import build_system
@@ -49,6 +51,12 @@ class Analysis:
 
 
 def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
+    words = list(map(inventory.read, table.words()))
+    longest = max(words, key=len)
+    if len(longest) > MAX_INPUT_LENGTH:
+        raise TooLargeError(
+            f"{inventory.spell(longest)} has over {MAX_INPUT_LENGTH} segments, which is the limit"
+        )
     proposals = [Alternations(cuts, inventory) for cuts in propose_cuts(table, inventory)]
     spliced = {
         form: None
@@ -56,7 +64,7 @@ def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
         for row in varied_rows(alternations)[:MOST_STEMS]
         for form in alternations.spliced(row)
     }
-    pool = Pool(inventory, list(map(inventory.read, table.words())), list(spliced))
+    pool = Pool(inventory, words, list(spliced))
     search = Search(pool, work)
     trial, outcome = _with_allophony(*search.best(proposals))
     recut = trial.recut(outcome)

@@ -33,9 +33,17 @@ class Findings:
     """The words that are not explained, each with its morphemes' names."""
     exhausted: bool = False
     """Whether the bound on work cut the search short."""
+    thin: list[str] = field(default_factory=list)
+    """The markedness constraints that only a stem or two need."""
 
     @property
     def verdict(self) -> str:
+        if not self.thin:
+            return self.coverage
+        return f"{self.coverage} Only a stem or two need {', '.join(self.thin)}, so be wary."
+
+    @property
+    def coverage(self) -> str:
         if not self.left_over:
             return f"This explains all {self.words:,} words."
         cause = (
@@ -69,6 +77,11 @@ def paradigm_findings(analysis: Analysis, table: ParadigmTable) -> Findings:
         list(_alternations(Alternations(analysis.kept, inventory), kept, inventory)),
         left_over,
         analysis.exhausted,
+        [
+            reason.constraint.name
+            for reason in analysis.reasons
+            if 0 < reason.stems <= _THIN and reason.constraint.definition.keys() & {"ban", "agree"}
+        ],
     )
 
 

@@ -244,7 +244,7 @@ class Evidence:
         kept = [*self._stock.special, *state.chosen]
         for constraint in sorted(kept, key=lambda c: -complexity[c]):
             others = [c for c in kept if c != constraint]
-            if self.explains((*self._stock.general, *others), rows):
+            if self._explains((*self._stock.general, *others), rows):
                 kept = others
         exceptions = self._left_out + len(state.exceptions)
         total = int(complexity[kept].sum()) + EXCEPTION * exceptions
@@ -252,7 +252,7 @@ class Evidence:
             total += ANY_EXCEPTION
         return Selection(total, (*self._stock.general, *kept), state.exceptions)
 
-    def explains(self, constraints: Sequence[int], rows: int) -> bool:
+    def _explains(self, constraints: Sequence[int], rows: int) -> bool:
         """Whether some ranking of the constraints prefers the winner in each of these rows."""
         return not self._ranked(constraints, rows).rows
 

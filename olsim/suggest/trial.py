@@ -20,10 +20,11 @@ from olsim.suggest.rivals import Processes
 from olsim.suggest.selection import ANY_EXCEPTION, EXCEPTION, Evidence
 from olsim.suggest.work import Work
 
-FIRST_STEMS = 60
 MOST_STEMS = 100
 """The constraints are chosen for a varied sample of the stems, which others join if they fail."""
 
+_FIRST_STEMS = 60
+_FIRST_WORDS = 240
 _STEMS_ADDED = 10
 _ROUNDS = 24
 _OVERAPPLIED = 600
@@ -86,9 +87,10 @@ class Trial:
         self._reversed_too = reversed_too
         self._affixes = alternations.affix_forms(directions)
         self._rivals: list[tuple[int, Path, Path]] = []
-        self._words = {
-            row: self.derivations(row) for row in varied_rows(alternations)[:FIRST_STEMS]
-        }
+        first = min(
+            max(_FIRST_WORDS // len(alternations.cuts.templates), _STEMS_ADDED), _FIRST_STEMS
+        )
+        self._words = {row: self.derivations(row) for row in varied_rows(alternations)[:first]}
         self._lexical = self._lexical_complexity()
 
     def also(self, directions: Directions) -> "Trial":
@@ -107,10 +109,13 @@ class Trial:
     def screen(self, bound: float, *, thorough: bool = False) -> Outcome | None:
         """The simplest constraints for the rivals known so far, if they come under the bound."""
         found = self._selected(self._alone_in_needing(EXCEPTION), bound, thorough)
-        if found and thorough and (loners := self._alone_in_needing(1) - found.exceptions):
-            # A selection does not see what Gen would save without them.
-            return self._selected(found.exceptions | loners, found.complexity, thorough) or found
-        return found
+        if found is None or not thorough:
+            return found
+        # A selection does not see what Gen would save without the stems that alone need some of it.
+        left_out = found.exceptions | self._alone_in_needing(1)
+        if left_out == found.exceptions:
+            return found
+        return self._selected(left_out, found.complexity, thorough) or found
 
     def _selected(self, left_out: frozenset[int], bound: float, thorough: bool) -> Outcome | None:
         while True:

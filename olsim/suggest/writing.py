@@ -26,7 +26,7 @@ def paradigm_scenario(
         *_settings(keys),
     ]
     if found.left_over:
-        lines += ["", *_comment(f"{found.verdict} They are gaps in that table:")]
+        lines += ["", *_comment(f"{found.coverage} They are gaps in that table:")]
         lines += _comment(", ".join(found.left_over), indent="  ")
     lines += ["", *_listing("The alternations:", found.alternations or ["none"])]
     return _text([*lines, *_system(system, found.constraints)])

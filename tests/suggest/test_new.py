@@ -82,6 +82,12 @@ def test_random_changes_are_not_passed_off_as_an_analysis(suggest):
     assert learned.outcome == "converged"
 
 
+def test_a_constraint_that_few_stems_need_is_marked(suggest):
+    draft, _, _ = suggest(table("_ _-PL", "lap laba|mot moda|tep tepa|pal pala|sun suna"))
+    assert "Only a stem or two need *[-son +voice]#" in draft.summary
+    assert "only 2 stems, so it may be an accident" in draft.path.read_text("utf-8")
+
+
 def test_the_bound_on_work_holds_and_gives_the_same_again(suggest):
     reports = []
     draft, learned, _ = suggest(problems.EPENTHESIS, work=50, progress=lambda *r: reports.append(r))
