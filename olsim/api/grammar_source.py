@@ -22,6 +22,9 @@ from olsim.scenario import Scenario
 from olsim.scenario.effects import refuse_learning_keys
 from olsim.scenario.grammar import GIVEN, VALUE_KEYS, stated_grammar
 from olsim.scenario.section import Amount
+from olsim.study.wording import listed
+
+_CHOOSING_KEYS = ("language", "target", "stream", "test")
 
 
 class Source(NamedTuple):
@@ -83,7 +86,8 @@ def _latest_run(log: Connection, scenario: Scenario | None) -> int:
 def _logged(log: Connection, run: int, given: Scenario | None, keys: dict[str, Any]) -> Source:
     trajectory, state = read_ending(log, run)
     summary = trajectory.run
-    scenario = given or Scenario.load(read_scenario(log, summary["condition_id"]).document, keys)
+    own = read_scenario(log, summary["condition_id"])
+    scenario = given or Scenario.load(own.document, keys)
     grammar = _translated(state.grammar, trajectory.con, scenario.universe.con)
     refuse_learning_keys(scenario, ("evaluation_noise",) if grammar.values else ())
     if "evaluation_noise" in scenario.top.overridden:
@@ -91,9 +95,20 @@ def _logged(log: Connection, run: int, given: Scenario | None, keys: dict[str, A
     notes = []
     if summary["outcome"] != "converged":
         notes.append(f"Run {run} did not converge: its outcome is '{summary['outcome']}'.")
+    if given and (keys_apart := _keys_apart(given, own)):
+        notes.append(
+            f"Run {run} had another {listed(keys_apart)}. For its own data, give only --run {run}."
+        )
     origin = f"run {run}, {summary['learner']}"
     scenario = scenario.evaluated_by([grammar.strategy])
     return Source(scenario, replace(state, grammar=grammar), origin, notes)
+
+
+def _keys_apart(given: Scenario, own: Scenario) -> list[str]:
+    """In what a run of this very scenario was told to hear otherwise."""
+    if given.name != own.name:
+        return []
+    return [key for key in _CHOOSING_KEYS if given.document.get(key) != own.document.get(key)]
 
 
 def _translated(grammar: Grammar, old: Con, new: Con) -> Grammar:

@@ -57,7 +57,7 @@ class Predictions:
             found = list(filter(_happens, found))  # nobody asked about the rest of Gen
         found += predict_ercs(grammar, [(d, count) for d, count in own.data if d.input is None])
         rows = Rows(COLUMNS, [prediction[: len(COLUMNS)] for prediction in found])
-        notes = [*source.scenario.notes, *source.notes]
+        notes = [*source.scenario.notes, *source.notes, *own.notes]
         return cls(
             source.description,
             rows,

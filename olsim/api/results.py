@@ -72,7 +72,8 @@ class Run:
     outcome: str
     revisions: int
     hierarchy: Strata
-    r_measure: int
+    r_measure: int | None
+    """None for weights, of which none dominates another."""
     forms: int
     errors: int
     seed: int

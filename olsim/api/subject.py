@@ -61,6 +61,8 @@ def subject(
 def _logged(run: int, db: StrPath | None, keys: dict[str, Any]) -> Subject:
     from olsim.api.grammar_source import grammar_source  # only a logged run needs DuckDB
     from olsim.log.connection import DEFAULT_DB
+    from olsim.study.questions import Questions
 
     source = grammar_source(None, run=run, hierarchy=None, db=db or DEFAULT_DB, keys=keys)
-    return Subject(source.scenario.dataset(), source.origin, source.state.grammar)
+    dataset = Questions(source.scenario, source.state.lexicon).dataset()
+    return Subject(dataset, source.origin, source.state.grammar)

@@ -43,7 +43,7 @@ def screen(fit: Fit, *, everything: bool) -> Lines:
         yield "Harmonic Grammar: under these weights each winner leads by at least 1."
     else:
         criteria = f"AIC {fit.aic:.2f}, BIC {fit.bic:.2f}"
-        yield f"MaxEnt: log-likelihood {fit.log_likelihood:.4f}, {criteria}"
+        yield f"MaxEnt: log-likelihood {fit.log_likelihood:z.4f}, {criteria}"
     yield weights_table(fit.weights)
     yield from _shares(fit, everything)
 

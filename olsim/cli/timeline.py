@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from olsim.cli.output import console, show, table
-from olsim.learners.events import Event
 from olsim.learners.events.lexical import Aligned, Recorded
 from olsim.learners.events.ranking import Erred, Revised, Started, Stored
 from olsim.log.trajectory import Trajectory
 from olsim.ot.bits import members
 from olsim.ot.con import Con
+from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import Hierarchy, moved, r_measure
 from olsim.study.verdict import eventful
 from olsim.study.wording import counted
@@ -43,7 +43,12 @@ def show_hierarchy(hierarchy: Hierarchy, con: Con, lowered: int = 0) -> Text:
     return text.append(f"  r={r_measure(hierarchy, con.faithfulness)}", "not bold dim")
 
 
-def event_lines(events: Sequence[Event], con: Con, *, whole: bool) -> Iterator[Text]:
+def event_lines(trajectory: Trajectory, number: int, *, whole: bool) -> Iterator[Text]:
+    """What happened at a step. The order of weights decides nothing, so it is not shown."""
+    con = trajectory.con
+    events = list(trajectory.step(number).events)
+    if isinstance(trajectory.blank.grammar, Weighted):
+        events = [event for event in events if not isinstance(event, Started | Revised)]
     lines: list[Text] = []
     errors = {event.erc for event in events if isinstance(event, Erred)}
     for event in events:
@@ -90,7 +95,7 @@ def _row(group: Sequence[Trajectory], number: int, whole: bool) -> list[Text]:
         lines: list[Text] = []
         if number <= trajectory.last:
             step = trajectory.step(number)
-            lines += event_lines(step.events, trajectory.con, whole=whole)
+            lines += event_lines(trajectory, number, whole=whole)
             if step.form:
                 speaker = f"\n({step.speaker})" * (len(trajectory.speakers) > 1)
                 heard = Text.assemble(step.form, (speaker, "dim"))

@@ -38,6 +38,10 @@ _ONLY_CONTENDERS = (
     "The tableaux leave out harmonically bounded candidates. A constraint that does no work among "
     "the rest may still be what bounds them."
 )
+OWN_INPUTS = (
+    "With no lexicon, each word is taken as its own input, so no alternation is accounted for. "
+    "olsim run learns one."
+)
 _CANDIDATES_CHOSEN = {
     "unbounded": "For weights, each tableau lists every candidate that no other bounds.",
     "all": "For these weights, each tableau lists all of Gen's candidates.",
@@ -225,9 +229,9 @@ class Scenario:
 
     def dataset(self) -> Dataset:
         """The tableaux, with the frequency of each form that is heard, and the bare ERCs."""
-        settings = read_settings(self.top, self.universe.con)
         read = dataset_in(self.top)
         if read and self.top.table.keys().isdisjoint({*_COMMUNITY_KEYS, *_HEARD_KEYS, "test"}):
+            settings = read_settings(self.top, self.universe.con)
             return replace(settings, tableaux=read.tableaux, observed=read.observed, ercs=read.ercs)
         if any(key in self.top for key in _COMMUNITY_KEYS):
             community = self.community()
@@ -238,13 +242,22 @@ class Scenario:
         test = read_items(self.top, self.universe, data)
         held_out = {item.input for item in test}
         data = [(datum, frequency) for datum, frequency in data if datum.input not in held_out]
+        return self.dataset_of(data, test)
+
+    def dataset_of(self, data: Weighted, test: Sequence[Item] = ()) -> Dataset:
+        """Some data, with the scenario's settings and its base."""
+        settings = read_settings(self.top, self.universe.con)
         observed: dict[Tableau, dict[str, float]] = {t: {} for t in self._tableaux(data, test)}
         if self.universe.gen.candidates != "all":
             settings = replace(settings, notes=(*settings.notes, _ONLY_CONTENDERS))
+        if any(datum.word for datum, _ in data):
+            settings = replace(settings, notes=(*settings.notes, OWN_INPUTS))
         ercs: dict[str, BareErc] = {}
         for datum, frequency in data:
             if len(datum.readings) > 1 and not datum.hidden:
-                raise self.top.error(f"'{datum.label}' has several readings; use olsim run")
+                raise self.top.error(
+                    f"'{datum.label}' has several readings, which no table can hold"
+                )
             reading = datum.readings[0]
             if isinstance(reading, BareErc):
                 ercs[reading.label] = reading

@@ -1,13 +1,17 @@
 """The inputs of a scenario for which a grammar's outputs are worth knowing."""
 
-from olsim.learners.lexical.derivation import tableau_of
+from dataclasses import replace
+
+from olsim.learners.lexical.derivation import readings_of, tableau_of
 from olsim.learners.lexicon import Lexicon
 from olsim.ot.data import Datum
+from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.grammars.predictions import Question
 from olsim.ot.tableau import Tableau
-from olsim.scenario import Scenario
-from olsim.scenario.held_out import listed_tests
+from olsim.scenario import OWN_INPUTS, Scenario
+from olsim.scenario.held_out import Item, listed_tests
+from olsim.study.wording import listed
 
 _SPEAKING_KEYS = ("speakers", "target", "language", "stream")
 
@@ -24,6 +28,11 @@ class Questions:
             community = scenario.community(lexical=bool(lexicon.entries))
             self.data = list(zip(community.meant, community.frequencies, strict=True))
 
+    @property
+    def notes(self) -> list[str]:
+        has_words = any(datum.word for datum, _ in self.data)
+        return [OWN_INPUTS] if has_words and not self._lexicon.entries else []
+
     def heard(self) -> list[Question]:
         """But for a word with a morpheme that the learner never met."""
         by_input: dict[str, list[tuple[Datum, float]]] = {}
@@ -37,16 +46,40 @@ class Questions:
             if tableau
         ]
 
+    def dataset(self) -> Dataset:
+        """The scenario's data. Given a lexicon, each word has the input that it gives."""
+        if not self._lexicon.entries:
+            return self.scenario.dataset()
+        data = []
+        lost = []
+        for datum, frequency in self.data:
+            if datum.word is None:
+                data.append((datum, frequency))
+            elif readings := readings_of(self.scenario.universe, self._lexicon, datum.word):
+                tableau, winner = readings[0]
+                data.append((Datum.of(tableau, tableau.overt[winner]), frequency))
+            else:
+                lost.append(datum.label)
+        gaps = [Item(gap.input, gap.tableau, {}) for gap in self.unheard()]
+        dataset = self.scenario.dataset_of(data, gaps)
+        notes = ["Each word's input is made of the underlying forms that the run learned."]
+        if lost:
+            notes.append(f"From those, Gen does not make {listed(lost)}, which are left out.")
+        return replace(dataset, notes=(*dataset.notes, *notes))
+
     def tests(self) -> list[Question]:
         """The scenario's `test`."""
         with self.scenario.top.at("test"):
             return [self.named(test.input) for test in listed_tests(self.scenario.top)]
 
     def unheard(self) -> list[Question]:
-        """A paradigm's empty cells, or else the inputs that the scenario lists."""
+        """The empty cells and the words not heard, or else the inputs that the scenario lists."""
         universe = self.scenario.universe
         if self._lexicon.entries:
-            gaps = self.scenario.languages.gaps
+            languages = self.scenario.languages
+            heard = {datum.input for datum, _ in self.data}
+            words = [d.word for d, _ in languages.listed if d.word and d.input not in heard]
+            gaps = [*languages.gaps, *(word.names for word in words)]
             cells = {"-".join(gap): tableau_of(universe, self._lexicon, gap) for gap in gaps}
             return [Question(name, tableau) for name, tableau in cells.items() if tableau]
         if universe.segments and "inputs" not in self.scenario.top:

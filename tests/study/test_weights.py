@@ -64,3 +64,10 @@ def test_a_chance_beyond_the_reach_of_the_integral_gives_no_log_likelihood():
     near = olsim.predict(tableaux, values={"*Coda": 100, "Max": 120})
     assert near.log_likelihood == pytest.approx(3 * log(erfc(5) / 2), rel=1e-3)
     assert olsim.predict(tableaux, values={"*Coda": 100, "Max": 160}).log_likelihood is None
+
+
+def test_a_replay_shows_weights_and_no_hierarchy(cli, db):
+    olsim.run(VARIABLE, ["maxent"], db=db)
+    shown = cli("replay", 1, "--at", 1).stdout
+    assert "weight" in shown
+    assert not any(word in shown for word in ("Hierarchy", "r=", "demotes"))

@@ -54,6 +54,7 @@ def _show(trajectory: "Trajectory", at: int) -> None:
     from olsim.api.results import Snapshot
     from olsim.cli.timeline import event_lines, show_hierarchy
     from olsim.ot.erc import Erc
+    from olsim.ot.grammars.weighted import Weighted
     from olsim.study.verdict import verdict
 
     state = Snapshot.of(trajectory, at)
@@ -65,20 +66,25 @@ def _show(trajectory: "Trajectory", at: int) -> None:
     if step.form:
         show(f"Hears {step.form} from {step.speaker}, at time {step.time:g}")
     if at:
-        show(*(Text("  ") + line for line in event_lines(step.events, con, whole=True)))
-    show(Text("Hierarchy: ") + show_hierarchy(tuple(map(con.mask, state.hierarchy)), con))
+        show(*(Text("  ") + line for line in event_lines(trajectory, at, whole=True)))
+    grammar = trajectory.blank.grammar
+    if not isinstance(grammar, Weighted):
+        show(Text("Hierarchy: ") + show_hierarchy(tuple(map(con.mask, state.hierarchy)), con))
     ercs = [
         (con.show_erc(Erc(con.mask(e["w"]), con.mask(e["l"]))), e["source"] or "")
         for e in state.ercs
     ]
-    values = [(name, f"{value:.2f}") for name, value in state.values.items()]
     for header, rows in (
         (("stored ERC", "from"), ercs),
         (("morpheme", ", ".join(trajectory.features) or "entry"), list(state.lexicon.items())),
-        (("constraint", "ranking value"), values),
     ):
         if rows:
             show("", table(header, rows))
+    if state.values:
+        from olsim.report.tables import name_of_values
+
+        values = [(name, f"{value:.2f}") for name, value in state.values.items()]
+        show("", table(("constraint", name_of_values(grammar)), values))
     if at == trajectory.last:
         show("", verdict(trajectory))
 
