@@ -28,6 +28,8 @@ class Chance:
     """The number of the presentation. Only a learner that is `continuous` may look at it."""
     sampled = False
     """Whether this step has drawn anything but picks. Such a step is never cached."""
+    choices = 0
+    """How many picks among several options this step has made."""
 
     def __init__(self) -> None:
         self._events: list[Event] = []
@@ -49,6 +51,7 @@ class Chance:
         answer = show(options[chosen])
         listed = tuple(map(show, options[:ALTERNATIVES_LOGGED]))
         self._events.append(Chose(question, answer, listed, chosen, len(options), chances))
+        self.choices += 1
         return options[chosen]
 
     def uniform(self) -> float:
@@ -68,11 +71,6 @@ class Chance:
         """Sixty-four random bits, to seed the draws of a kernel."""
         return 0
 
-    @property
-    def choices(self) -> int:
-        """How many this step has made."""
-        return sum(isinstance(event, Chose) for event in self._events)
-
     def choose(self, count: int, chances: Sequence[float], earlier: int) -> int:
         """The number of an option. With no `chances`, all are equally likely."""
         return self.draw_weighted(chances, earlier) if chances else self.draw(count, earlier)
@@ -87,6 +85,7 @@ class Chance:
     def begin(self) -> None:
         """Start a step afresh, before the learner is called."""
         self.sampled = False
+        self.choices = 0
         self._events = []
 
     def collect(self, events: Iterable[Event]) -> tuple[Event, ...]:
@@ -95,6 +94,7 @@ class Chance:
         for event in events:
             collected.append(event)  # not extend: `pick` appends while this loop runs
         self._events = []
+        self.choices = 0
         return tuple(collected)
 
 

@@ -14,6 +14,8 @@ from olsim.ot.ranking.rcd import Bias, rank, unbiased
 from olsim.ot.universe import Universe
 
 _RANKINGS_KEPT = 100_000
+_LARGEST_STORE_KEPT = 16
+"""Two runs hardly ever reach the same larger store, and it takes much memory."""
 _TABLES_KEPT = 10_000
 
 
@@ -30,7 +32,7 @@ class Mrcd(Storing):
         self._certain: dict[frozenset[Erc], Hierarchy] = {}
         """Rankings that took no choice. Many paths lead to the same store."""
         self._tables: dict[frozenset[Erc], ErcTable] = {}
-        """Recent stores as tables, to which the next error need only add its row."""
+        """Each run's latest store as a table, to which the next error need only add its row."""
 
     def ignored(self, data: Sequence[Datum]) -> dict[str, str]:
         return super().ignored(data) | OWN_START
@@ -53,7 +55,7 @@ class Mrcd(Storing):
             return self._certain[store]
         choices = chance.choices
         hierarchy = rank(self._table(store), self.con, self.bias(chance))
-        if hierarchy and chance.choices == choices:
+        if hierarchy and chance.choices == choices and len(store) <= _LARGEST_STORE_KEPT:
             if len(self._certain) >= _RANKINGS_KEPT:
                 self._certain.clear()
             self._certain[store] = hierarchy
@@ -61,8 +63,9 @@ class Mrcd(Storing):
 
     def rerank(self, state: State, erc: Erc, chance: Chance) -> Hierarchy | None:
         store = state.ercs | {erc}
-        if store not in self._tables and erc not in state.ercs:
+        if store not in self._certain and erc not in state.ercs:
             table = self._table(state.ercs).including(erc)
+            self._tables.pop(state.ercs, None)
             if len(self._tables) >= _TABLES_KEPT:
                 self._tables.clear()
             self._tables[store] = table

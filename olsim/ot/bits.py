@@ -1,7 +1,7 @@
 """Sets of constraints, candidates and rows as Python ints, which have no cap at 64."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,16 @@ def each(mask: int) -> Iterator[int]:
 @lru_cache(maxsize=1 << 16)
 def members(constraints: int) -> tuple[int, ...]:
     """`each`, remembered: the same few sets of constraints are walked over and over."""
-    return tuple(each(constraints))
+    found: tuple[int, ...] = ()
+    data = constraints.to_bytes((constraints.bit_length() + 7) // 8, "little")
+    for place, byte in enumerate(data):
+        found += _members_of_byte(place, byte)
+    return found
+
+
+@cache
+def _members_of_byte(place: int, byte: int) -> tuple[int, ...]:
+    return tuple(each(byte << 8 * place))
 
 
 def lowest(mask: int) -> int:

@@ -37,6 +37,8 @@ def best_strata(stage: Stage, rankable: int, con: Con) -> list[int]:
     active = stage.active(rankable)
     if not active:  # avoid the inactive
         return [rankable]
+    if active.bit_count() == 1:  # it is placed whether or not it frees anything
+        return [active]
     # Constraints with the same remaining Ws are interchangeable, so search with one of each kind.
     kinds: dict[int, list[int]] = {}
     for c in members(active):

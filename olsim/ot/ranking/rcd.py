@@ -39,6 +39,8 @@ class Stage(Struct, frozen=True, gc=False):
 
     def active(self, among: int) -> int:
         """Those of the given constraints that prefer some remaining winner."""
+        if not self.rows:
+            return 0
         w = self.table.w
         rows = self.rows
         found = 0
@@ -51,7 +53,8 @@ class Stage(Struct, frozen=True, gc=False):
         return Stage(self.table, self.unranked, rows)
 
     def place(self, stratum: int) -> "Stage":
-        return Stage(self.table, self.unranked & ~stratum, self.rows & ~self.table.won(stratum))
+        explained = self.table.won(stratum) if self.rows else 0
+        return Stage(self.table, self.unranked & ~stratum, self.rows & ~explained)
 
     def exhaust(self, among: int = -1) -> "Stage":
         """Place as many of the given constraints as can be placed, and no others."""
