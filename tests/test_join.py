@@ -1,4 +1,6 @@
+from functools import reduce
 from itertools import pairwise, permutations, product
+from operator import and_, or_
 from random import Random
 
 import pytest
@@ -12,12 +14,28 @@ from olsim.ot.erc import Erc, ErcTable
 from olsim.ot.errors import TooLargeError
 from olsim.ot.ranking import join as theory
 from olsim.ot.ranking.basis import skeletal_basis
-from olsim.ot.ranking.fusion import fusional_closure
-from olsim.ot.ranking.join import join, join_ercs
+from olsim.ot.ranking.fusion import fuse
+from olsim.ot.ranking.join import join
 from olsim.ot.ranking.rcd import entails
 
 WIDTH = 5
 CON = Con.of("ABCDE")
+
+
+def join_ercs(ercs):
+    """Merchant's join of ERCs: their maximum, column by column, under L < e < W."""
+    w, l = zip(*ercs, strict=True)
+    return Erc(reduce(or_, w), reduce(and_, l))
+
+
+def fusional_closure(ercs):
+    """The fusions of all non-empty subsets."""
+    closure = set()
+    for erc in ercs:
+        closure |= {erc, *(fuse((erc, other)) for other in closure)}
+    return closure
+
+
 RANKINGS = [[1 << c for c in order] for order in permutations(range(WIDTH))]
 EVERY_ERC = [Erc(w, 1 << c) for c in range(WIDTH) for w in range(1 << WIDTH) if not w >> c & 1]
 MEETING = {erc: {i for i, r in enumerate(RANKINGS) if erc.holds(r)} for erc in EVERY_ERC}

@@ -1,6 +1,7 @@
 """Learners side by side, step by step."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from rich.text import Text
 
@@ -15,8 +16,13 @@ from olsim.ot.hierarchy import Hierarchy, moved, r_measure
 from olsim.study.verdict import eventful
 from olsim.study.wording import counted
 
-_HEAD, _TAIL, _EVENTS = 14, 6, 8
-_NARROWEST_COLUMN, _MARGIN = 19, 20
+_FIRST_STEPS = 14
+_LAST_STEPS = 6
+_EVENTS = 8
+"""How many lines of a step are shown."""
+_NARROWEST_COLUMN = 19
+_MARGIN = 20
+"""The width of the columns for the step and the form."""
 
 
 def show_timeline(trajectories: Sequence[Trajectory], *, whole: bool) -> None:
@@ -26,8 +32,8 @@ def show_timeline(trajectories: Sequence[Trajectory], *, whole: bool) -> None:
     for trajectory in trajectories:
         groups.setdefault(tuple(trajectory.forms), []).append(trajectory)
     for group in groups.values():
-        tables = -(-len(group) // across)
-        size = -(-len(group) // tables)
+        tables = ceil(len(group) / across)
+        size = ceil(len(group) / tables)
         for i in range(0, len(group), size):
             _show_table(group[i : i + size], whole)
 
@@ -35,11 +41,14 @@ def show_timeline(trajectories: Sequence[Trajectory], *, whole: bool) -> None:
 def show_hierarchy(hierarchy: Hierarchy, con: Con, lowered: int = 0) -> Text:
     """With faithfulness in italics, what just moved underlined, and the r-measure."""
     text = Text(con.show_hierarchy(hierarchy), "bold")
-    at = 0
+    end = 0
     for c in (c for stratum in hierarchy for c in members(stratum)):
-        at = text.plain.index(con.names[c], at)
-        styles = ["italic"] * (con.faithfulness >> c & 1) + ["underline"] * (lowered >> c & 1)
-        text.stylize(" ".join(styles), at, at := at + len(con.names[c]))
+        start = text.plain.index(con.names[c], end)
+        end = start + len(con.names[c])
+        if con.faithfulness >> c & 1:
+            text.stylize("italic", start, end)
+        if lowered >> c & 1:
+            text.stylize("underline", start, end)
     return text.append(f"  r={r_measure(hierarchy, con.faithfulness)}", "not bold dim")
 
 
@@ -68,13 +77,15 @@ def _show_table(group: Sequence[Trajectory], whole: bool) -> None:
     numbers = sorted({n for t in group for n in (*eventful(t), t.last)})
     if not whole:  # a batch learner's listening is not worth a row a word
         numbers = [n for n in numbers if not all(_only_records(t, n) for t in group)]
-    rows = [_row(group, n, whole) for n in (numbers if whole else numbers[:_HEAD])]
+    rows = [_row(group, n, whole) for n in (numbers if whole else numbers[:_FIRST_STEPS])]
     if not whole:
-        rest = numbers[_HEAD:]
-        if len(rest) > _TAIL + 1:
-            skipped = f"{counted(len(rest) - _TAIL, 'more step')} with events; --all shows them"
+        rest = numbers[_FIRST_STEPS:]
+        if len(rest) > _LAST_STEPS + 1:
+            skipped = (
+                f"{counted(len(rest) - _LAST_STEPS, 'more step')} with events; --all shows them"
+            )
             rows.append([Text("…"), Text(""), Text(skipped, "dim")])
-            rest = rest[-_TAIL:]
+            rest = rest[-_LAST_STEPS:]
         rows += [_row(group, n, whole) for n in rest]
     header = ["step", "heard", *(f"{t.run['learner']} (run {t.run['run_id']})" for t in group)]
     made = table(header, rows, lines=True)
@@ -90,16 +101,25 @@ def _only_records(trajectory: Trajectory, number: int) -> bool:
 
 
 def _row(group: Sequence[Trajectory], number: int, whole: bool) -> list[Text]:
-    heard, cells = Text(), []
+    heard = Text()
     for trajectory in group:
-        lines: list[Text] = []
-        if number <= trajectory.last:
-            step = trajectory.step(number)
-            lines += event_lines(trajectory, number, whole=whole)
-            if step.form:
-                speaker = f"\n({step.speaker})" * (len(trajectory.speakers) > 1)
-                heard = Text.assemble(step.form, (speaker, "dim"))
-            if number == trajectory.last:
-                lines.append(Text(f"■ {trajectory.run['outcome']}", "bold"))
-        cells.append(Text("\n").join(lines or [Text("ok" * (number < trajectory.last), "dim")]))
-    return [Text(str(number)), heard, *cells]
+        if number <= trajectory.last and trajectory.step(number).form:
+            heard = _heard(trajectory, number)
+    return [Text(str(number)), heard, *(_cell(trajectory, number, whole) for trajectory in group)]
+
+
+def _heard(trajectory: Trajectory, number: int) -> Text:
+    step = trajectory.step(number)
+    heard = Text(step.form or "")
+    if len(trajectory.speakers) > 1:
+        heard.append(f"\n({step.speaker})", "dim")
+    return heard
+
+
+def _cell(trajectory: Trajectory, number: int, whole: bool) -> Text:
+    if number > trajectory.last:
+        return Text()
+    lines = list(event_lines(trajectory, number, whole=whole))
+    if number == trajectory.last:
+        lines.append(Text(f"■ {trajectory.run['outcome']}", "bold"))
+    return Text("\n").join(lines) if lines else Text("ok", "dim")

@@ -186,14 +186,17 @@ def _collect(name: str, rows: Iterable[_Row], columns: _Columns) -> Tokens:
         found.tokens.append(numbers[token])
         if columns.speaker is not None:
             speaker = normalize("NFC", cells[columns.speaker]) or "unknown"
-            found.said_by.append(speakers.setdefault(speaker, len(speakers)))
+            # MOT and mot are one speaker, under the spelling that comes first.
+            number = speakers.setdefault(normalize("NFKC", speaker).casefold(), len(speakers))
+            if number == len(found.speakers):
+                found.speakers.append(speaker)
+            found.said_by.append(number)
         if columns.time is not None:
             found.times.append(_time(cells[columns.time], name, line))
         if len(found.tokens) > MAX_TOKENS:
             raise TooLargeError(f"{name} has over {MAX_TOKENS:,} tokens, which is the limit")
     if not found.tokens:
         raise OlsimError(f"{name} has no tokens")
-    found.speakers = list(speakers)
     return found
 
 

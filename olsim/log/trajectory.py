@@ -53,7 +53,8 @@ class Trajectory:
         return State(with_values(run["strategy"], (), run["evaluation_noise"], pooled=pooled))
 
     def step(self, number: int) -> Step:
-        datum, reaction = self.steps.datum.item(number), self.steps.reaction.item(number)
+        datum = self.steps.datum.item(number)
+        reaction = self.steps.reaction.item(number)
         events = self.reactions.get(reaction, ())
         _, times, speakers = self.turns
         turn = min(number, len(times)) - 1

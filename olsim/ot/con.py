@@ -116,7 +116,8 @@ class Con:
 
     def parse_strata(self, text: str) -> tuple[int, ...]:
         """The sets of constraints in a text such as "A, B >> C" or "A B | C"."""
-        strata, seen = [0], 0
+        strata = [0]
+        seen = 0
         for token in self._tokens.finditer(unicodedata.normalize("NFC", text)):
             if token["dominates"]:
                 strata.append(0)

@@ -164,3 +164,10 @@ def test_a_word_is_named_by_its_morphemes_or_by_its_spelling():
     scenario = olsim.Scenario.load("merchant-2-3", {"stream": ["tá.ka", "pa-ka", "tá-sá -> tá.sa"]})
     heard = [datum.label for datum in scenario.community(lexical=True).meant]
     assert heard == ["tá-ka → tá.ka", "pa-ka → pá.ka", "tá-sá → tá.sa"]
+
+
+def test_a_speaker_typed_in_other_capitals_is_the_same_speaker(db):
+    stream = [{"token": "ta", "speaker": name} for name in ("MOT", "mot", "FAT")]
+    olsim.run(CODAS, ["cd"], stream=stream, db=db)
+    heard = olsim.query("SELECT speaker FROM presentations ORDER BY step", db=db)
+    assert [row["speaker"] for row in heard] == ["MOT", "MOT", "FAT"]

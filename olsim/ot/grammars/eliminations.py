@@ -73,7 +73,9 @@ class Eliminations:
         """None if there are more than `most`."""
         width = tableaux[0].violations.shape[1]
         found: list[_Elimination] = []
-        roots, final_sets, twins = [], [], []
+        roots = []
+        final_sets = []
+        twins = []
         sets = 0
         for tableau in tableaux:
             numbers = {tableau.contenders: sets}

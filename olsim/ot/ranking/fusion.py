@@ -12,11 +12,3 @@ def fuse(ercs: Iterable[Erc]) -> Erc:
         w |= erc.w
         l |= erc.l
     return Erc(w & ~l, l)
-
-
-def fusional_closure(ercs: Iterable[Erc]) -> set[Erc]:
-    """The fusions of all non-empty subsets, of which there may be exponentially many."""
-    closure: set[Erc] = set()
-    for erc in ercs:
-        closure |= {erc, *(fuse((erc, other)) for other in closure)}
-    return closure

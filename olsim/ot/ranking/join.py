@@ -6,8 +6,6 @@ entails "one of S dominates c" exactly when RCD, forbidden to place S, never pla
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
-from operator import and_, or_
 
 from olsim.ot.bits import members
 from olsim.ot.erc import Erc, ErcTable
@@ -17,12 +15,6 @@ from olsim.ot.ranking.rcd import Stage, consistent
 
 MAX_WORK = 30_000_000
 """A unit is one look at a constraint in RCD, or at a route."""
-
-
-def join_ercs(ercs: Iterable[Erc]) -> Erc:
-    """The maximum of one or more ERCs, column by column, under L < e < W."""
-    w, l = zip(*ercs, strict=True)
-    return Erc(reduce(or_, w), reduce(and_, l))
 
 
 def join(tables: Iterable[ErcTable]) -> list[Erc] | None:
