@@ -10,6 +10,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from olsim.cli import application
+from olsim.experiment.origin import typed
+from olsim.formats.files import sparing_inputs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -25,10 +30,17 @@ def examples(page):
             yield from (("sh", "", line) for line in lines if line.startswith("olsim "))
 
 
+def run_command(arguments):
+    """In this process, for most of a short command's time goes on starting Python."""
+    with sparing_inputs(), typed(arguments):
+        result = CliRunner().invoke(application(), arguments, input="", catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
 @pytest.mark.parametrize("page", [p for p in PAGES if any(examples(p))], ids=lambda p: p.name)
-def test_the_examples_run(page, cli, monkeypatch):
-    monkeypatch.chdir(cli.folder)
-    monkeypatch.setattr(sys, "path", [str(cli.folder), *sys.path])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
     names = {"__name__": "example"}
     for language, title, text in examples(page):
         if title:
@@ -36,7 +48,7 @@ def test_the_examples_run(page, cli, monkeypatch):
         elif language == "python":
             exec(compile(text, page.name, "exec"), names)
         else:
-            cli(*shlex.split(text, comments=True)[1:], input="")
+            run_command(shlex.split(text, comments=True)[1:])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
