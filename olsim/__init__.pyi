@@ -2,6 +2,7 @@ from .api.compare import Compared as Compared
 from .api.compare import compare as compare
 from .api.evolve import Evolution as Evolution
 from .api.evolve import evolve as evolve
+from .api.explain import Causes as Causes
 from .api.explain import explain as explain
 from .api.explore import Explored as Explored
 from .api.explore import explore as explore

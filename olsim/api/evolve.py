@@ -2,15 +2,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from olsim.api import display
 from olsim.experiment.driver import Progress, carry_out
 from olsim.experiment.origin import origin_of
 from olsim.experiment.resuming import to_carry_out
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB
+from olsim.report import notebook
 from olsim.scenario import Scenario
 from olsim.sim.sweep.generations import plan_evolve
 from olsim.sim.sweep.plan import LearnerSpec, axes_of
-from olsim.study.generations import Generations, Lineage
+from olsim.study.generations import Generations, Lineage, headline, some_of
+from olsim.study.wording import percent
 
 _LANGUAGES_DESCRIBED = 20
 
@@ -32,6 +35,23 @@ class Evolution:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _repr_html_(self) -> str:
+        each = max(notebook.ROWS // len(self.learners), 2)
+        rows = [
+            [
+                lineage.label,
+                generation.generation,
+                generation.runs,
+                percent(generation.same_mapping / generation.runs),
+                " to ".join(map(percent, generation.interval or ())),
+            ]
+            for lineage in self.learners
+            for generation in some_of(lineage.generations, each)
+        ]
+        header = ["learner", "generation", "runs", "keep their language", "95% interval"]
+        notes = [headline(self.learners), *self.notes]
+        return notebook.html(display.records(header, rows), *display.noted(notes))
 
 
 def evolve(

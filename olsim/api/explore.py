@@ -2,17 +2,20 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from olsim.api import display
 from olsim.api.strata import Strata
 from olsim.experiment.explorations import write_exploration
 from olsim.experiment.origin import origin_of
 from olsim.formats.files import StrPath, require_free, sparing_inputs
 from olsim.log.connection import DEFAULT_DB, open_log
 from olsim.ot.con import Con
+from olsim.report import notebook
 from olsim.scenario import Scenario
 from olsim.sim.explore import explorer, settings
 from olsim.sim.explore.exploration import ExploredState, tidy
 from olsim.sim.explore.saving import save, witness_document
 from olsim.sim.sweep.plan import LearnerSpec, plan_run
+from olsim.study.wording import percent
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,19 @@ class Explored:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _repr_html_(self) -> str:
+        outcomes = [[name, percent(chance)] for name, chance in self.outcomes.items()]
+        grammars = [
+            [end["outcome"], percent(end["probability"]), str(end["hierarchy"]), end["lexicon"]]
+            for end in self.grammars
+        ]
+        return notebook.html(
+            display.records([self.learner, "probability"], outcomes),
+            display.records(["outcome", "probability", "final grammar", ""], grammars),
+            *display.noted(self.notes),
+            notation=self.grammars[0]["hierarchy"].notation if self.grammars else "plain",
+        )
 
 
 @sparing_inputs()

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from olsim.api import display
 from olsim.formats import targets
 from olsim.formats.files import StrPath, require_free, sparing_inputs
 from olsim.learners.options import OptionError, for_each_constraint
@@ -19,6 +20,7 @@ from olsim.ot.fitting.maxent import RANDOM_STARTS, Prior, fit_maxent
 from olsim.ot.grammars.predictions import predict_outputs, questions_of
 from olsim.ot.grammars.stack import Floats
 from olsim.ot.grammars.weighted import Weighted, Weighting
+from olsim.report import notebook
 from olsim.scenario import Scenario
 from olsim.scenario.effects import refuse_learning_keys
 
@@ -57,6 +59,23 @@ class Fit:
 
     def as_dict(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self) if f.compare}
+
+    def _repr_html_(self) -> str:
+        if self.weights is None:
+            pairs = [[each["pair"]] for each in self.conflict]
+            parts = [display.records(["no weights fit these pairs"], pairs)]
+        else:
+            weights = [[name, round(weight, 3)] for name, weight in self.weights.items()]
+            shown = self.predictions[: notebook.ROWS]
+            parts = [
+                display.records(["constraint", "weight"], weights),
+                ("predictions", shown, display.more_rows(len(self.predictions))),
+            ]
+        if self.log_likelihood is not None:
+            figures = [f"{figure:z,.2f}" for figure in (self.log_likelihood, self.aic, self.bic)]
+            parts.insert(0, display.records(["log-likelihood", "AIC", "BIC"], [figures]))
+        notation = self.dataset.notation if self.dataset else "plain"
+        return notebook.html(*parts, *display.noted(self.notes), notation=notation)
 
 
 @sparing_inputs()

@@ -2,15 +2,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from olsim.api import display
 from olsim.experiment.driver import Progress, carry_out
 from olsim.experiment.origin import origin_of
 from olsim.experiment.resuming import to_carry_out
 from olsim.formats.files import StrPath
 from olsim.log.connection import DEFAULT_DB
+from olsim.report import notebook
 from olsim.scenario import Scenario
 from olsim.sim.sweep.plan import LearnerSpec, axes_of, plan_sweep
 from olsim.study.findings import Findings
 from olsim.study.summary import Summary, Totals
+from olsim.study.sweep_table import CONDITIONS_SHOWN, legend, measures_of
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,18 @@ class Sweep:
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _repr_html_(self) -> str:
+        shown = self.conditions[:CONDITIONS_SHOWN]
+        rows = [
+            [name, *(measure(summary).replace("\n", "; ") for summary in shown)]
+            for name, measure in measures_of(shown).items()
+        ]
+        notes = [legend(shown), *self.notes]
+        if others := len(self.conditions) - len(shown):
+            notes.append(f"Left out: {others:,} more conditions.")
+        header = ["", *(summary.label for summary in shown)]
+        return notebook.html(display.records(header, rows), *display.noted(notes))
 
 
 def sweep(

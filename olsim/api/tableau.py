@@ -6,6 +6,8 @@ from olsim.api.strata import Strata
 from olsim.learners.error_driven import interpret
 from olsim.ot.bits import each
 from olsim.ot.con import Con
+from olsim.ot.dataset import Dataset
+from olsim.ot.errors import OlsimError
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.stack import Stack
 from olsim.ot.grammars.strata import Stratified
@@ -33,6 +35,9 @@ class Evaluation:
     harmonies: dict[str, float] = field(repr=False)
     """By candidate, if the grammar has weights."""
     _grid: tableaux.Grid = field(repr=False, compare=False)
+    _tableau: Tableau = field(repr=False, compare=False)
+    _grammar: Grammar = field(repr=False, compare=False)
+    _con: Con = field(repr=False, compare=False)
 
     @classmethod
     def of(
@@ -59,7 +64,20 @@ class Evaluation:
             values=dict(zip(con.names, grammar.values, strict=False)),
             harmonies=dict(zip(names, harmonies, strict=False)),
             _grid=tableaux.violation_tableau(con, grammar, contest, notebook.ROWS),
+            _tableau=tableau,
+            _grammar=grammar,
+            _con=con,
         )
+
+    def latex(self, *others: Self) -> str:
+        """A whole document with this tableau, and any `others` of the same grammar."""
+        from olsim.formats.latex import violation_tableaux
+
+        if any((other._grammar, other._con) != (self._grammar, self._con) for other in others):
+            raise OlsimError("the tableaux of one document must be of one grammar")
+        shown = tuple(each._tableau for each in (self, *others))
+        unheard: tuple[dict[str, float], ...] = tuple({} for _ in shown)
+        return violation_tableaux(Dataset(self._con, shown, unheard), self._grammar)
 
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}

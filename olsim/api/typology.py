@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from olsim.api import display
 from olsim.api.strata import Strata
 from olsim.ot.bits import each
 from olsim.ot.con import Con
@@ -9,8 +10,10 @@ from olsim.ot.ranking.basis import skeletal_basis
 from olsim.ot.ranking.rankers import by_bcd
 from olsim.ot.ranking.typology import subsets
 from olsim.ot.universe import Universe, Winners
+from olsim.report import notebook
 from olsim.scenario import Scenario
 from olsim.scenario.effects import refuse_learning_keys
+from olsim.study.wording import listed
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,20 @@ class Typology:
 
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {"languages": [vars(language) for language in self.languages]}
+
+    def _repr_html_(self) -> str:
+        rows = [
+            [
+                language.language,
+                "; ".join(erc["text"] for erc in language.conditions) or "any ranking",
+                listed(language.inventory),
+                listed(list(map(str, language.subset_of))) if language.subset_of else "",
+            ]
+            for language in self.languages
+        ]
+        header = ["language", "ranking conditions", "inventory", "subset of"]
+        notation = self.languages[0].hierarchy.notation if self.languages else "plain"
+        return notebook.html(display.records(header, rows), notation=notation)
 
 
 def typology(scenario: object, **keys: Any) -> Typology:

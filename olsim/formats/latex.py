@@ -1,5 +1,6 @@
 """Violation tableaux and comparative tableaux as LaTeX."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from olsim.formats.tex import document, escape
@@ -22,6 +23,7 @@ MAX_CONSTRAINTS = 200
 _ROWS_PER_PAGE = 36
 _MOST_STARS = 5
 _UPRIGHT_LETTERS = 60
+_NUMBER = re.compile(r"(-?[0-9]+(\.[0-9]+)?)?")
 _HAND = r"\ding{43}"
 _SHADE = r"\cellcolor{black!12}"
 
@@ -70,6 +72,21 @@ def comparative_tableau(
         pair = sheet.name(label).replace(rf" {escape('~')} ", r" $\sim$ ")
         rows.append([f"{{{pair}}}", *(cells[c].strip("e") for c in sheet.order)])
     return document(_tabulars(sheet.columns("l"), [["", *sheet.headings()]], rows))
+
+
+def plain_table(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A column of numbers is set to the right, with true minus signs."""
+    if len(rows) * len(names) > MAX_CELLS:
+        raise TooLargeError(f"the limit for LaTeX is {MAX_CELLS:,} cells")
+    numeric = [all(map(_NUMBER.fullmatch, column[1:])) for column in zip(names, *rows, strict=True)]
+
+    def cell(text: str, is_number: bool) -> str:
+        return f"${text}$" if text and is_number else f"{{{escape(text)}}}"
+
+    header = [f"{{{escape(name)}}}" for name in names]
+    body = [list(map(cell, row, numeric)) for row in rows]
+    columns = "".join("r" if is_number else "l" for is_number in numeric)
+    return document(_tabulars(columns, [header], body))
 
 
 class _Sheet:

@@ -30,6 +30,7 @@ _TIPA = """
 _MATH = """
     αalpha γgamma δdelta εvarepsilon ιiota λlambda μmu πpi σsigma τtau φvarphi ϕphi ωomega ΔDelta
     ΣSigma ΦPhi ΩOmega ∅emptyset ≫gg ≪ll ≻succ ↔leftrightarrow ⇒Rightarrow ∗ast ≠neq ≤leq ≥geq
+    √surd
 """
 _ACCENTS = {
     "\u0300": "`",
@@ -73,6 +74,7 @@ GLYPHS\else
     \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{%
       \IfFontExistsTF{Times New Roman}{\setmainfont{Times New Roman}}{}}}
 \fi
+\renewcommand\arraystretch{1.25}
 \newcommand\fitted[1]{\par\bigskip\noindent
   \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\par}
 \begin{document}

@@ -53,6 +53,13 @@ class Cause:
     repeated: bool = False
     """Whether what it rests on is left out here, because it was given earlier."""
 
+    @property
+    def when(self) -> str:
+        """What follows the text when it is shown."""
+        if self.step is None:
+            return ""
+        return f" (step {self.step}, see above)" if self.repeated else f" (step {self.step})"
+
 
 class Explainer:
     """Answers questions about a run's state after a step. Only a lexicon needs the `space`."""

@@ -41,12 +41,6 @@ def _tree(cause: "Cause") -> "Tree":
     from rich.text import Text
     from rich.tree import Tree
 
-    if cause.step is None:
-        when = ""
-    elif cause.repeated:
-        when = f" (step {cause.step}, see above)"
-    else:
-        when = f" (step {cause.step})"
-    tree = Tree(Text.assemble(cause.text, (when, "dim")))
+    tree = Tree(Text.assemble(cause.text, (cause.when, "dim")))
     tree.children = list(map(_tree, cause.because))
     return tree

@@ -7,6 +7,7 @@ from olsim.cli import grammar_options, options
 from olsim.cli.keys import scenario_keys
 from olsim.cli.output import note_some, show, show_json, spell_for
 from olsim.cli.progress import working
+from olsim.ot.errors import OlsimError
 
 
 def command(
@@ -22,6 +23,10 @@ def command(
         list[str] | None,
         Option("--tableau", help="Show the tableau of this input or word. May be repeated."),
     ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Also write those tableaux to this .tex file.")
+    ] = None,
+    force: options.Force = False,
     sheet: options.Sheet = None,
     distribution: options.Distribution = None,
     encoding: options.Encoding = None,
@@ -33,12 +38,19 @@ def command(
 ) -> None:
     """Give a grammar's outputs and their shares: for data, new inputs and empty cells."""
     from olsim.api.predict import predict
+    from olsim.api.tableau import Evaluation
     from olsim.cli.predictions import show_predictions, show_tableau
 
+    if output and not (tableaux and output.suffix.lower() == ".tex"):
+        raise OlsimError("-o writes tableaux as LaTeX: --tableau INPUT -o tableau.tex")
     keys = scenario_keys(settings, sheet=sheet, distribution=distribution, encoding=encoding)
     with working("evaluating"):
         found = predict(source, run=run, test=test, hierarchy=hierarchy, db=db, **keys)
         evaluations = list(map(found.tableau, tableaux or ()))
+    if output:
+        from olsim.formats.targets import save
+
+        save(Evaluation.latex(*evaluations), output, force=force)
     if json:
         show_json(found.as_dict() | {"tableaux": [each.as_dict() for each in evaluations]})
         return
@@ -48,4 +60,6 @@ def command(
         show_tableau(evaluation)
     if not evaluations:
         show_predictions(found, whole=whole)
+    if output:
+        show(f"Wrote {output}")
     note_some(found.notes, "--json")

@@ -25,7 +25,9 @@ def command(
         list[str] | None,
         Option("--param", "-p", help="A query's parameter, as NAME=VALUE. May be repeated."),
     ] = None,
-    format: Annotated[Literal["table", "csv", "json"], Option(help="How to print.")] = "table",
+    format: Annotated[
+        Literal["table", "csv", "json", "latex"], Option(help="How to print.")
+    ] = "table",
     encoding: options.Encoding = None,
     db: options.Db = options.DEFAULT_DB,
     json: Annotated[bool, Option("--json", help="The same as --format json.")] = False,
@@ -79,6 +81,13 @@ def _json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
     print("[]" if before == "[" else "]")
 
 
+def _latex(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
+    from olsim.formats.latex import MAX_CELLS, plain_table
+
+    cells = [list(map(_cell, row)) for row in islice(rows, MAX_CELLS // len(names) + 1)]
+    sys.stdout.write(plain_table(names, cells))
+
+
 def _dumps(value: object) -> str:
     import msgspec
 
@@ -94,4 +103,4 @@ def _cell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-_PRINTERS = {"table": _table, "csv": _csv, "json": _json}
+_PRINTERS = {"table": _table, "csv": _csv, "json": _json, "latex": _latex}
