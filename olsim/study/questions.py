@@ -1,14 +1,15 @@
 """The inputs of a scenario for which a grammar's outputs are worth knowing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from olsim.learners.lexical.derivation import readings_of, tableau_of
+from olsim.learners.lexical.derivation import pronounced, readings_of, tableau_of
 from olsim.learners.lexicon import Lexicon
+from olsim.ot.bits import members
 from olsim.ot.data import Datum
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.grammars.predictions import Question
-from olsim.ot.tableau import Tableau
 from olsim.scenario import OWN_INPUTS, Scenario
 from olsim.scenario.held_out import Item, listed_tests
 from olsim.study.wording import listed
@@ -39,12 +40,7 @@ class Questions:
         for datum, frequency in self.data:
             if datum.input is not None:
                 by_input.setdefault(datum.input, []).append((datum, frequency))
-        tableaux = [self._tableau_heard(heard[0][0]) for heard in by_input.values()]
-        return [
-            Question(input, tableau, heard)
-            for (input, heard), tableau in zip(by_input.items(), tableaux, strict=True)
-            if tableau
-        ]
+        return list(filter(None, map(self._heard, by_input.values())))
 
     def dataset(self) -> Dataset:
         """The scenario's data. Given a lexicon, each word has the input that it gives."""
@@ -80,8 +76,7 @@ class Questions:
             heard = {datum.input for datum, _ in self.data}
             words = [d.word for d, _ in languages.listed if d.word and d.input not in heard]
             gaps = [*languages.gaps, *(word.names for word in words)]
-            cells = {"-".join(gap): tableau_of(universe, self._lexicon, gap) for gap in gaps}
-            return [Question(name, tableau) for name, tableau in cells.items() if tableau]
+            return list(filter(None, map(self._word, gaps)))
         if universe.segments and "inputs" not in self.scenario.top:
             return []
         return [Question(tableau.input, tableau) for tableau in universe.tableaux]
@@ -90,8 +85,8 @@ class Questions:
         """A word, by its morphemes, or else any input."""
         universe = self.scenario.universe
         morphemes = input.split("-")
-        if word := tableau_of(universe, self._lexicon, morphemes):
-            return Question(input, word)
+        if word := self._word(morphemes):
+            return word
         try:
             tableau = universe.gen.named(input)
         except OlsimError as error:
@@ -102,7 +97,27 @@ class Questions:
             raise OlsimError(f"{input} is no input ({error}), and no word: {problem}") from None
         return Question(tableau.input, tableau)
 
-    def _tableau_heard(self, datum: Datum) -> Tableau | None:
+    def _heard(self, heard: list[tuple[Datum, float]]) -> Question | None:
+        """For the data of one input."""
+        datum, _ = heard[0]
+        question: Question | None = Question(str(datum.input), datum.mappings[0].tableau)
         if datum.word and self._lexicon.entries:
-            return tableau_of(self.scenario.universe, self._lexicon, datum.word.names)
-        return datum.mappings[0].tableau
+            question = self._word(datum.word.names)
+        if question is None:
+            return None
+        spellings = dict(question.spellings)
+        if self.scenario.universe.system:
+            spellings |= {str(d.output): d.word.spelled for d, _ in heard if d.word}
+        return question._replace(heard=heard, spellings=spellings)
+
+    def _word(self, morphemes: Sequence[str]) -> Question | None:
+        universe = self.scenario.universe
+        tableau = tableau_of(universe, self._lexicon, morphemes)
+        if tableau is None:
+            return None
+        spellings = {}
+        if universe.system:
+            for candidate in members(tableau.contenders):
+                said = pronounced(universe, self._lexicon, morphemes, candidate)
+                spellings[tableau.overt[candidate]] = said.spelled
+        return Question("-".join(morphemes), tableau, spellings=spellings)

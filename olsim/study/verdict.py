@@ -9,6 +9,10 @@ from olsim.log.trajectory import Trajectory
 from olsim.study.wording import counted, extras, listed, percent
 
 _TESTS_SHOWN = 4
+_LENIENT = (
+    "That is the verdict of olsim 0.1, which overlooked ties and unset features; "
+    "replay --verify tells whether it stands."
+)
 
 
 def verdict(trajectory: Trajectory) -> str:
@@ -37,6 +41,10 @@ def verdict(trajectory: Trajectory) -> str:
                 f"had not converged when its budget ran out, after {effort}. "
                 f"It is right on {run['accuracy']:.0%} of the data."
             )
+    if run["tolerance"] is None and trajectory.blank.grammar.probabilistic:
+        said += " It was judged by its optima, with no noise; olsim predict gives its shares."
+    if run["lexicon"] and not run["underlying"] and run["outcome"] == "converged" and not reasons:
+        said += f" {_LENIENT}"  # only format 1 has a lexicon with no underlying forms
     if run["data_consistent"] is False:
         conflict = f": no ranking meets {listed(run['conflict'])}" if run["conflict"] else ""
         said += f" The data are inconsistent{conflict}."

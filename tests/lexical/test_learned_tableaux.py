@@ -38,3 +38,10 @@ def test_a_note_says_when_the_run_heard_another_language(db):
     (note,) = olsim.predict("stress-length", db=db).notes
     assert "Run 1 had another language" in note
     assert not olsim.predict("stress-length", language=3, db=db).notes
+
+
+def test_a_predicted_word_has_the_letters_of_its_morphemes(db):
+    olsim.run("merchant-2-3", ["cpr"], db=db)
+    words = olsim.query("SELECT DISTINCT form FROM presentations", db=db)
+    predicted = olsim.predict(db=db).predictions
+    assert {f"{p['input']} → {p['output']}" for p in predicted} == {w["form"] for w in words}

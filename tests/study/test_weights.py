@@ -71,3 +71,8 @@ def test_a_replay_shows_weights_and_no_hierarchy(cli, db):
     shown = cli("replay", 1, "--at", 1).stdout
     assert "weight" in shown
     assert not any(word in shown for word in ("Hierarchy", "r=", "demotes"))
+
+
+def test_a_verdict_on_optima_alone_says_so(cli, db):
+    olsim.run(VARIABLE, ["gla"], judge="optima", db=db)
+    assert "judged by its optima" in " ".join(cli("replay", 1).stdout.split())

@@ -1,7 +1,7 @@
 """What a grammar gives for each input, beside what was observed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
 from typing import Any, NamedTuple
 
@@ -24,6 +24,8 @@ class Question(NamedTuple):
     input: str
     tableau: Tableau
     heard: Sequence[tuple[Datum, float]] = ()
+    spellings: Mapping[str, str] = {}
+    """For a word whose morphemes have letters of their own, how it writes the tableau's forms."""
 
 
 class Prediction(NamedTuple):
@@ -102,7 +104,7 @@ def _answer(question: Question, shares: Floats) -> list[Prediction]:
     return [
         Prediction(
             question.input,
-            form,
+            question.spellings.get(form, form),
             observed=counts[form] / tokens if tokens else None,
             predicted=min(chances[form], 1.0),
             frequency=counts[form],
