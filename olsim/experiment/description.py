@@ -122,7 +122,7 @@ def _condition(
     top = plan.scenario.top.table
     grammar = condition.learner.blank().grammar
     language = planned.parameters.get("language", top.get("language"))
-    hidden = ("language",) if orders_vary else ("language", "order")
+    hidden = planned.restated | ({"language"} if orders_vary else {"language", "order"})
     varied = {key: value for key, value in planned.parameters.items() if key not in hidden}
     speakers = [speaker.name for speaker in community.speakers]
     generation = varied.pop(GENERATION, None)

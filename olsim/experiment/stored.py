@@ -51,12 +51,7 @@ def read_plan(
     classes = classes or {name: find_learner(name) for name in digests}
     for name, digest in digests.items():
         require_unchanged(name, classes[name], digest, f"experiment {experiment_id}")
-    planned = tuple(
-        PlannedCondition(
-            row["learner"], json.loads(row["parameters"]), row["first_index"], row["planned_runs"]
-        )
-        for row in conditions
-    )
+    planned = tuple(map(_planned, conditions))
     scenario = _load(experiment["scenario"], experiment["document"], {})
     return Plan(experiment["kind"], scenario, classes, planned, experiment["summary_only"])
 
@@ -68,6 +63,14 @@ def require_unchanged(name: str, learner: type[Learner], digest: str | None, wha
             f"the source of {name} has changed since {what} was made, so its runs would not be "
             "the same; restore the code, or start a new experiment"
         )
+
+
+def _planned(row: Mapping[str, Any]) -> PlannedCondition:
+    parameters = json.loads(row["parameters"])
+    planned = PlannedCondition(row["learner"], parameters, row["first_index"], row["planned_runs"])
+    if row["generation"] is not None:
+        return planned
+    return planned._replace(restated=frozenset(parameters) - set(json.loads(row["varied_values"])))
 
 
 def _load(name: str, document: str, parameters: dict[str, Any]) -> Scenario:

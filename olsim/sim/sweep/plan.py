@@ -31,6 +31,8 @@ class PlannedCondition(NamedTuple):
     parameters: dict[str, Any]
     first: int
     size: int
+    restated: frozenset[str] = frozenset()
+    """The parameters that only keep an older format's defaults, and so were not varied."""
 
 
 @dataclass(frozen=True)
