@@ -12,6 +12,7 @@ from benchmarks import (
     lexicon,
     logged_run,
     loops,
+    pages,
     paradigms,
     phonotactics,
     praat,
@@ -22,6 +23,7 @@ from benchmarks import (
 )
 
 commands.main()
+pages.main()
 if hasattr(os, "sched_setaffinity"):
     for thread in Path("/proc/self/task").iterdir():
         os.sched_setaffinity(int(thread.name), {min(os.sched_getaffinity(0))})

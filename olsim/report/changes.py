@@ -71,12 +71,11 @@ def _occasioned(moment: Moment) -> Iterator[Change]:
 
 
 def _lasts(event: Event, moment: Moment) -> bool:
-    _, before, after, _ = moment
+    before = moment.before
+    after = moment.after
     match event:
         case Assigned():
-            return (
-                _sign(before.lexicon, event.slot) != event.value == _sign(after.lexicon, event.slot)
-            )
+            return _sign(after.lexicon, event.slot) == event.value and _is_news(event, moment)
         case Retracted():
             return bool(_sign(before.lexicon, event.slot)) and not _sign(after.lexicon, event.slot)
         case Stored():
@@ -84,6 +83,13 @@ def _lasts(event: Event, moment: Moment) -> bool:
         case Dropped():
             return event.erc in before.ercs and event.erc not in after.ercs
     return not isinstance(event, _WORKINGS)
+
+
+def _is_news(event: Assigned, moment: Moment) -> bool:
+    """A feature that gets its old value back has changed if it now has it for another reason."""
+    if _sign(moment.before.lexicon, event.slot) != event.value:
+        return True
+    return event.slot not in moment.earlier or moment.earlier[event.slot].reason != event.reason
 
 
 def _sign(lexicon: Lexicon, slot: Slot) -> str | None:

@@ -16,7 +16,6 @@ from olsim.log.excerpt import covering, read_excerpt
 from olsim.log.trajectory import Trajectory
 from olsim.report.sampling import evenly
 from olsim.scenario import Scenario
-from olsim.scenario.condition import Community
 from olsim.study.shares import Shares
 
 MAX_CHANGES = 400
@@ -77,14 +76,9 @@ class Comparison:
             self._scenarios[key] = read_scenario(self.log, condition["condition_id"])
         return self._scenarios[key]
 
-    def community(self, trajectory: Trajectory) -> Community:
-        return self.scenario(trajectory).community(lexical=self._is_lexical(trajectory))
-
     def shares(self, trajectory: Trajectory, most: int) -> Shares:
-        return Shares(self.community(trajectory), most, lexical=self._is_lexical(trajectory))
-
-    def _is_lexical(self, trajectory: Trajectory) -> bool:
-        return bool(self._conditions[trajectory.run["condition_id"]]["lexical"])
+        lexical = self._conditions[trajectory.run["condition_id"]]["lexical"]
+        return Shares(self.scenario(trajectory).community(lexical=lexical), most, lexical=lexical)
 
     def _trace(self, label: str, trajectory: Trajectory) -> Trace:
         changes = [step for step in trajectory.having(*_CHANGES) if step]

@@ -1,16 +1,18 @@
 """The tableau that goes with a step: which input, under which grammar, and who is who in it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from olsim.learners.error_driven import interpret, table_of
 from olsim.learners.events.hypotheses import Branched
-from olsim.learners.events.lexical import Joined, Mapped, Tested
+from olsim.learners.events.lexical import Joined, Mapped, Recorded, Tested
 from olsim.learners.events.ranking import Erred, Parsed, Stored
 from olsim.learners.lexical.derivation import readings_of
+from olsim.learners.lexicon import UNSET, Entry
 from olsim.ot.bits import each
-from olsim.ot.data import Datum
+from olsim.ot.data import Datum, Word
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.stack import Stack
 from olsim.ot.ranking.rcd import rank
@@ -20,6 +22,7 @@ from olsim.report import tableaux
 from olsim.report.changes import Change
 from olsim.report.moments import Moment
 from olsim.report.tableaux import ERROR, HEARD, NO_ROLE, Contest, Grid, Role
+from olsim.scenario import Scenario
 from olsim.scenario.condition import Community
 from olsim.study.shares import EVALUATIONS, candidate_shares
 
@@ -36,19 +39,21 @@ class Evaluation(NamedTuple):
 
 
 class Evaluator:
-    def __init__(self, community: Community, *, lexical: bool) -> None:
-        self.community = community
-        self.con = community.universe.con
-        self._lexical = lexical
-        self._data = {datum.label: datum for datum in community.data}
-        self._words = {datum.word.label: datum for datum in community.data if datum.word}
+    """A lexicon learner's `words` are in its events, which spares making a tableau for each."""
+
+    def __init__(self, scenario: Scenario, words: Iterable[Word]) -> None:
+        self.con = scenario.universe.con
+        self._scenario = scenario
+        self._words = {word.label: word for word in words}
         self._stacks: dict[Tableau, Stack] = {}
 
     def __call__(self, moment: Moment, changes: list[Change]) -> Evaluation | None:
-        datum = self._data.get(moment.step.form or "")
-        if self._lexical and (datum is None or datum.word):
-            return self._of_word(moment, changes, datum)
-        return self._of_datum(moment, datum) if datum else None
+        form = moment.step.form
+        if form and form not in self._words:
+            datum = self._data.get(form)  # an agent may hear what no speaker of the scenario says
+            return self._of_datum(moment, datum) if datum else None
+        word = self._words.get(_word_in_question(moment, changes))
+        return self._of_word(moment, changes, word) if word else None
 
     def _of_datum(self, moment: Moment, datum: Datum) -> Evaluation:
         grammar, under = self._grammar(moment)
@@ -69,30 +74,14 @@ class Evaluator:
         grid = tableaux.violation_tableau(self.con, grammar, contest)
         return Evaluation(grid, under, _remark(grammar, reading, losers))
 
-    def _of_word(
-        self, moment: Moment, changes: list[Change], heard: Datum | None
-    ) -> Evaluation | None:
-        """The word that gave a new ERC or a new setting, or else the one heard or last tested."""
-        occasions = [change.occasion for change in changes]
-        derived = [event for event in occasions if isinstance(event, Mapped)]
-        tested = [event for event in occasions if isinstance(event, Tested | Joined)]
-        if not heard:
-            derived = derived or moment.events(Mapped)
-            tested = tested or list(moment.events(Tested))
-        if derived:
-            datum = self._words.get(derived[-1].word)
-        else:
-            datum = self._words.get(tested[-1].words[0]) if tested else heard
-        if datum is None or datum.word is None:
-            return None
-        if derived and derived[-1].ground == "phonotactics":
-            readings = datum.mappings
+    def _of_word(self, moment: Moment, changes: list[Change], word: Word) -> Evaluation | None:
+        taught = [event for event in moment.events(Mapped) if event.word == word.label]
+        if taught and taught[-1].ground == "phonotactics":
+            readings = self._scenario.languages.spoken(word).mappings
             remark = "The word is taken as its own input."
         else:
-            readings = readings_of(self.community.universe, moment.after.lexicon, datum.word)
-            remark = (
-                f"{datum.word.name} is derived from its entries, with defaults for what is unset."
-            )
+            readings = readings_of(self._scenario.universe, moment.after.lexicon, word)
+            remark = f"The word {word.name}, from its entries, with defaults for what is unset."
         if not readings:
             return None
         tableau, winner = readings[0]
@@ -100,11 +89,8 @@ class Evaluator:
         grammar, under = self._grammar(moment)
         rivals = each(readings[0].rivals(grammar.hierarchy, pooled=False))
         losers = [x for x in rivals if tableau.erc(winner, x) in stored]
-        roles = {winner: HEARD} | dict.fromkeys(losers, ERROR)
-        grid = tableaux.violation_tableau(
-            self.con, grammar, Contest(Stack([tableau]), winner, roles)
-        )
-        return Evaluation(grid, under, remark)
+        contest = Contest(Stack([tableau]), winner, {winner: HEARD} | dict.fromkeys(losers, ERROR))
+        return Evaluation(tableaux.violation_tableau(self.con, grammar, contest), under, remark)
 
     def _grammar(self, moment: Moment) -> tuple[Grammar, str]:
         """The one from before the step. Of several hypotheses, the first that erred."""
@@ -135,17 +121,50 @@ class Evaluator:
         return self._stacks[tableau]
 
     @cached_property
+    def _community(self) -> Community:
+        return self._scenario.community(lexical=bool(self._words))
+
+    @cached_property
+    def _data(self) -> dict[str, Datum]:
+        return {datum.label: datum for datum in self._community.data}
+
+    @cached_property
     def _targets(self) -> dict[Tableau, int]:
-        target = self.community.target
-        return dict(zip(self.community.universe.tableaux, target, strict=True)) if target else {}
+        target = self._community.target
+        return dict(zip(self._community.universe.tableaux, target, strict=True)) if target else {}
 
     @cached_property
     def _observed(self) -> dict[Tableau, dict[int, float]]:
         heard = defaultdict(list)
-        for datum, frequency in zip(self.community.meant, self.community.frequencies, strict=True):
+        for datum, frequency in zip(
+            self._community.meant, self._community.frequencies, strict=True
+        ):
             if datum.mappings:
                 heard[datum.mappings[0].tableau].append((datum, frequency))
         return {tableau: candidate_shares(data) for tableau, data in heard.items()}
+
+
+def _word_in_question(moment: Moment, changes: list[Change]) -> str:
+    """The label of the word that gave a new ERC or a setting, or else was heard or last tested."""
+    heard = moment.step.form
+    occasions = [change.occasion for change in changes]
+    derived = [event.word for event in occasions if isinstance(event, Mapped)]
+    tested = [event.words[0] for event in occasions if isinstance(event, Tested | Joined)]
+    if heard and heard in derived:
+        return heard
+    if derived or tested:
+        return (derived or tested)[-1]
+    if heard:  # a batch learner only records the word, and has no input for it yet
+        entries = moment.after.lexicon.entries
+        names = [name for event in moment.events(Recorded) for name in event.word.names]
+        return "" if any(_is_blank(entries[name]) for name in names) else heard
+    words = [event.words[0] for event in moment.events(Tested)]
+    words += [event.word for event in moment.events(Mapped)]
+    return words[-1] if words else ""
+
+
+def _is_blank(entry: Entry) -> bool:
+    return not entry.shown.strip(UNSET + ".")
 
 
 def _reading(moment: Moment, datum: Datum, grammar: Grammar) -> Mapping:

@@ -8,12 +8,13 @@ from markupsafe import Markup
 from olsim.learners.events.lexical import Aligned, Assigned, Joined, Recorded, Retracted, Tested
 from olsim.learners.events.ranking import Erred
 from olsim.log.trajectory import Trajectory
+from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import r_measure
 from olsim.report import markup, tableaux, tables
 from olsim.report.changes import Change, changes, events_told
 from olsim.report.evaluations import Evaluator
 from olsim.report.moments import Moment
-from olsim.scenario.condition import Community
+from olsim.scenario import Scenario
 from olsim.study.verdict import verdict
 
 _CHANGES = 12
@@ -44,11 +45,12 @@ class _Join(NamedTuple):
 
 
 class Framer:
-    def __init__(self, trajectory: Trajectory, community: Community) -> None:
+    def __init__(self, trajectory: Trajectory, scenario: Scenario) -> None:
         self.trajectory = trajectory
         self.con = trajectory.con
-        self._evaluate = Evaluator(community, lexical=bool(trajectory.having(Recorded)))
-        words = [datum.word for datum in community.data if datum.word]
+        reactions = trajectory.reactions.values()
+        words = [e.word for events in reactions for e in events if isinstance(e, Recorded)]
+        self._evaluate = Evaluator(scenario, words)
         self._morphemes = sorted({name for word in words for name in word.names})
 
     def __call__(self, moment: Moment) -> Frame:
@@ -77,7 +79,7 @@ class Framer:
         grammar = moment.after.grammar
         faithfulness = self.con.faithfulness
         heading = f"{tables.name_of_values(grammar)}s" if grammar.values else "strata"
-        ranked = faithfulness and heading in ("strata", "ranking values")
+        ranked = faithfulness and not isinstance(grammar, Weighted)
         r = r_measure(grammar.hierarchy, faithfulness) if ranked else None
         return _piece(
             "hierarchy", heading, tables.ladder(self.con, grammar, moment.before.grammar), r
@@ -130,10 +132,13 @@ class Framer:
         )
 
     def _ercs(self, moment: Moment) -> Markup:
-        _, before, after, store = moment
+        after = moment.after
+        store = moment.store
         if not store:
             return Markup()
-        grid = tableaux.stored_ercs(self.con, after.hierarchy, store, after.ercs - before.ercs)
+        grid = tableaux.stored_ercs(
+            self.con, after.hierarchy, store, after.ercs - moment.before.ercs
+        )
         return _piece("ercs", grid, len(store), len(after.store.hypotheses))
 
 

@@ -40,4 +40,6 @@ def macro(template: str, name: str, *arguments: object, **named: object) -> Mark
 
 def _shown(value: object) -> object:
     """Text that must stay as it was typed, such as a command, is escaped before it comes here."""
+    if type(value) is list:
+        return list(map(_shown, value))
     return spelled(value) if type(value) is str else value

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from olsim.learners.events import Event, fold
+from olsim.learners.events.lexical import Assigned
 from olsim.learners.events.ranking import Stored
+from olsim.learners.lexicon import Slot
 from olsim.learners.state import State
 from olsim.log.trajectory import Step, Trajectory
 from olsim.ot.erc import Erc
@@ -20,6 +22,8 @@ class Moment(NamedTuple):
     before: State
     after: State
     store: Store
+    earlier: dict[Slot, Assigned]
+    """For each feature that the step sets, its latest setting before the step, if any."""
 
     def events(self, kind: type[E]) -> list[E]:
         return [event for event in self.step.events if isinstance(event, kind)]
@@ -34,12 +38,18 @@ def store_of(state: State, history: Iterable[Event]) -> Store:
 
 def moments(trajectory: Trajectory, numbers: Sequence[int]) -> Iterator[Moment]:
     """Some steps, given in order, from one pass over the events."""
-    storing = trajectory.having(Stored)[::-1]
-    history: list[Event] = []
-    earlier = trajectory.states([number - 1 for number in numbers])
-    for number, before in zip(numbers, earlier, strict=True):
-        while storing and storing[-1] <= number:
-            history += trajectory.step(storing.pop()).events
+    unread = trajectory.having(Stored, Assigned)[::-1]
+    stored: list[Event] = []
+    settings: dict[Slot, Assigned] = {}
+    states = trajectory.states([number - 1 for number in numbers])
+    for number, before in zip(numbers, states, strict=True):
+        while unread and unread[-1] < number:
+            events = trajectory.step(unread.pop()).events
+            stored += (event for event in events if isinstance(event, Stored))
+            settings |= {event.slot: event for event in events if isinstance(event, Assigned)}
         step = trajectory.step(number)
         after = fold(before, step.events)
-        yield Moment(step, before if number else after, after, store_of(after, history))
+        store = store_of(after, [*stored, *step.events])
+        slots = {event.slot for event in step.events if isinstance(event, Assigned)}
+        earlier = {slot: settings[slot] for slot in slots if slot in settings}
+        yield Moment(step, before if number else after, after, store, earlier)

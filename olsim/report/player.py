@@ -111,7 +111,7 @@ class _Reel:
         own = sorted(step for step in steps if step <= trajectory.last)
         trajectory = covering(comparison.log, trajectory, own)
         self.moments = dict(zip(own, moments(trajectory, own), strict=True))
-        self.framer = Framer(trajectory, comparison.community(trajectory))
+        self.framer = Framer(trajectory, comparison.scenario(trajectory))
         self.ended = self.framer.ended(self.moments[trajectory.last])
 
     def frame(self, step: int) -> Frame:

@@ -19,7 +19,7 @@ def of_runs(comparison: Comparison) -> str:
     )
     if len(results) > 1 and results[worst] == "converged":
         effort = zip(comparison.labels, comparison.runs, strict=True)
-        each = [f"{label} after {counted(run['revisions'], 'revision')}" for label, run in effort]
+        each = [f"{label} {_effort(run)}" for label, run in effort]
         return f"Every learner converged: {listed(each)}."
     others = defaultdict(list)
     for i, run in enumerate(comparison.runs):
@@ -30,6 +30,12 @@ def of_runs(comparison: Comparison) -> str:
     if rest := "; ".join(f"{listed(labels)} {how}" for how, labels in others.items()):
         said += f" {rest}."
     return said
+
+
+def _effort(run: Row) -> str:
+    if run["tolerance"] is None:
+        return f"after {counted(run['revisions'], 'revision')}"
+    return f"from about step {run['settled_at']:,}"
 
 
 def _results(comparison: Comparison) -> list[str]:

@@ -17,7 +17,8 @@ class Fared(NamedTuple):
     results: Counter[str]
     errors: float
     revisions: float
-    """Means over all the runs, whatever their outcome."""
+    steps: float
+    """Means over all the runs, whatever their outcome. A batch learner's tests count as steps."""
     fewest_revisions: int
     most_revisions: int
     extras: str | None
@@ -33,7 +34,7 @@ class Fared(NamedTuple):
 Languages = dict[str, dict[ConditionKey, Fared]]
 
 _FARED = """SELECT language, learner, varied, avg(errors) AS errors, avg(revisions) AS revisions,
-        min(revisions) AS fewest, max(revisions) AS most,
+        avg(steps) AS steps, min(revisions) AS fewest, max(revisions) AS most,
         max(overgenerated) FILTER (overgenerates) AS overgenerated,
         arg_min(extra_forms, [-overgenerated, run_id]) FILTER (overgenerates) AS extra_forms,
         any_value(same_mapping) AS same_mapping,
@@ -53,6 +54,7 @@ def by_language(findings: Findings) -> Languages:
             results[row["language"], key],
             row["errors"],
             row["revisions"],
+            row["steps"],
             fewest_revisions=row["fewest"],
             most_revisions=row["most"],
             extras=extras(row),
@@ -62,11 +64,15 @@ def by_language(findings: Findings) -> Languages:
 
 
 def hardest_first(languages: Languages) -> list[str]:
-    """By the runs that went wrong, and then by the revisions that runs made."""
+    """By the runs that went wrong, then by the revisions that runs made, then by their steps."""
 
-    def hardness(name: str) -> tuple[int, float]:
+    def hardness(name: str) -> tuple[int, float, float]:
         conditions = languages[name].values()
-        return sum(f.failures for f in conditions), sum(f.revisions for f in conditions)
+        return (
+            sum(f.failures for f in conditions),
+            sum(f.revisions for f in conditions),
+            sum(f.steps for f in conditions),
+        )
 
     return sorted(languages, key=hardness, reverse=True)
 

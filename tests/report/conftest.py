@@ -1,8 +1,10 @@
 import shutil
+from functools import cache
 
 import pytest
 
 import olsim
+from tests.report.browsers import ChromiumTab, firefox
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -19,14 +21,42 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def tab(request, tmp_path_factory):
+    if request.param == "chromium":
+        page = request.getfixturevalue("browser").new_page()
+        yield ChromiumTab(page)
+        page.close()
+        return
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if program is None:
+        pytest.skip("there is no Firefox on PATH")
+    with firefox(program, tmp_path_factory.mktemp("profile")) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def page_of(tmp_path_factory):
+    """Each page is written once, so a log must not change after that."""
+
+    @cache
+    def written(db, **picked):
+        return olsim.write_report(tmp_path_factory.mktemp("page") / "page.html", db=db, **picked)
+
+    return written
+
+
 @pytest.fixture
-def open_page(browser, tmp_path):
+def open_page(browser, page_of):
     """Write a report and open it. Any console error or request for another file fails the test."""
-    context, problems = browser.new_context(viewport={"width": 1280, "height": 900}), []
+    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context.set_default_timeout(10_000)
+    problems = []
 
     def opened(db, link="", **picked):
-        path = olsim.write_report(tmp_path / f"{len(context.pages)}.html", db=db, **picked)
-        page, own = context.new_page(), (path.as_uri(), "data:")
+        path = page_of(db, **picked)
+        page = context.new_page()
+        own = path.as_uri(), "data:"
         page.on("console", lambda message: problems.append(message.text))
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("request", lambda r: r.url.startswith(own) or problems.append(r.url))

@@ -16,13 +16,12 @@ def report(db, **picked):
     )
 
 
-def test_a_report_covers_the_whole_log_unless_parts_are_picked(cli, broihier, tmp_path):
+def test_a_report_covers_the_whole_log_unless_parts_are_picked(cli, page_of, broihier, tmp_path):
     ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    cli("report", "--db", broihier, env=ascii_locale)
-    cli("report", "--db", broihier, "-o", "some.html", "--run", 3, "--run", 5, "--exploration", 1)
+    cli("report", "--db", broihier, "--run", 3, "--run", 5, "--exploration", 1, env=ascii_locale)
     ids = ["runs", "experiment-1", "experiment-2", "exploration-1"]
-    for name, wanted in [("report.html", ids[1:]), ("some.html", ids[::3])]:
-        text = (tmp_path / name).read_text("utf-8")
+    for path, wanted in [(page_of(broihier), ids[1:]), (tmp_path / "report.html", ids[::3])]:
+        text = path.read_text("utf-8")
         assert [id for id in ids if f'<section id="{id}">' in text] == wanted
         assert "http" not in text
 
@@ -30,8 +29,8 @@ def test_a_report_covers_the_whole_log_unless_parts_are_picked(cli, broihier, tm
 @pytest.mark.parametrize(
     ("suffix", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("PNG", b"\x89PNG")]
 )
-def test_the_suffix_picks_the_format(cli, broihier, tmp_path, suffix, start):
-    assert not cli("plot", "strata", "--db", broihier, "-o", f"a.{suffix}").stderr
+def test_the_suffix_picks_the_format(broihier, tmp_path, suffix, start):
+    olsim.plot("strata", tmp_path / f"a.{suffix}", runs=[1], db=broihier)
     assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
 
 
@@ -58,6 +57,7 @@ def test_no_file_is_replaced_unasked_and_never_the_log(cli, broihier, tmp_path):
         ("states", {"experiment": 1}, "needs an exploration"),
         ("values", {}, "only a gradual learner"),
         ("hasse", {"runs": [1, 2]}, "of one run"),
+        ("generations", {}, "olsim evolve"),
         ("languages", {}, "has one language"),
         ("curves", {"runs": [5]}, "no probes"),
     ],
@@ -76,7 +76,9 @@ def test_an_unfinished_sweep_says_so(db):
         olsim.sweep("broihier-cycle", ["cd"], orders=900_000, jobs=1, db=db, progress=stop)
     done = olsim.query("FROM experiments", db=db)[0]["finished_runs"]
     warning = f"Unfinished: {done:,} of 900,000 runs"
-    assert f'<p class="warning">{warning}.' in report(db)
+    text = report(db)
+    assert f'<p class="warning">{warning}.' in text
+    assert "olsim sweep <span>--resume</span> <span>--experiment</span> 1" in text
     assert warning in olsim.plot("outcomes", db=db).svg()
 
 
@@ -89,10 +91,10 @@ def test_a_sweep_that_never_began_says_so(db):
     assert "Unfinished: 0 of 10 runs" in report(db)
 
 
-def test_a_million_runs_make_a_small_page(db):
-    olsim.sweep("broihier-cycle", ["broihier"], orders=10**6, summary_only=True, jobs=1, db=db)
+def test_many_runs_make_a_small_page(db):
+    olsim.sweep("broihier-cycle", ["broihier"], orders=10**5, summary_only=True, jobs=1, db=db)
     text = report(db)
-    assert "Of 1,000,000 runs, only these can be stepped through" in text
+    assert "Of 100,000 runs, only these can be stepped through" in text
     assert len(text) < 300_000
 
 

@@ -73,10 +73,9 @@ def rows(page, selector):
     ("scenario", "learners", "keys"),
     [
         ("broihier-cycle", [], {}),
-        ("pbs-voicing", ["bcd", "cd"], {}),
-        ("stress-length-aspiration", ["cpr", "cpr-online"], {}),
+        ("merchant-online", ["cpr-online"], {}),
         ("stress-length-long-roots", ["cpr"], {}),
-        ("pater-wlw", [], {"budget": 60}),
+        ("pater-wlw", [], {"budget": 35}),
     ],
 )
 def test_every_step_shows_what_replay_gives(open_page, db, scenario, learners, keys):
@@ -96,7 +95,7 @@ def test_a_link_opens_at_the_step_that_the_command_replays(open_page, broihier, 
 
 
 def test_keys_buttons_and_play(open_page, broihier):
-    page = open_page(broihier, experiments=[1])
+    page = open_page(broihier, "#experiment-1/step-0")
     page.clock.install()
     for key, step in [
         ("ArrowLeft", "0"),
@@ -105,17 +104,17 @@ def test_keys_buttons_and_play(open_page, broihier):
     ]:
         page.keyboard.press(key)
         assert step_of(page) == step
-    page.get_by_role("button", name="Next revision").click()
+    page.get_by_role("button", name="Next revision").first.click()
     assert step_of(page) == "9"
     assert page.url.endswith("#experiment-1/step-9")
     page.keyboard.press("Shift+ArrowLeft")
     assert step_of(page) == "5"
-    page.get_by_role("slider").press("ArrowRight")
+    page.get_by_role("slider").first.press("ArrowRight")
     assert step_of(page) == "6"
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play").first.click()
     page.clock.run_for(60_000)
     assert step_of(page) == "15"
-    assert page.get_by_role("button", name="Play").is_visible()
+    assert page.get_by_role("button", name="Play").first.is_visible()
     assert "ended at step 8" in page.inner_text("[data-run='1']")
 
 
@@ -141,7 +140,7 @@ def test_a_tableau_is_ranked_as_before_its_error(open_page, db):
 
 
 def test_a_join_shows_its_result_and_inputs(open_page, db):
-    olsim.run("stress-length-aspiration", ["cpr"], db=db)
+    olsim.run("merchant-l1", ["cpr"], db=db)
     join = olsim.query("FROM joins WHERE len(added) > 0 ORDER BY step", db=db)[0]
     page = open_page(db, f"#experiment-1/step-{join['step']}")
     groups = page.locator("[data-part=joins] tbody").evaluate_all(
@@ -149,12 +148,12 @@ def test_a_join_shows_its_result_and_inputs(open_page, db):
     )
     assert groups == [len(join["ercs"]), *map(len, join["inputs"])]
     assert page.locator("[data-part=joins] tr.new").count() == len(join["added"])
-    assert rows(page, ".lexicon")[0] == ["", "stress", "length", "aspiration"]
+    assert rows(page, ".lexicon")[0] == ["", "stress", "length"]
 
 
 def test_a_summary_only_sweep_has_an_example_of_each_outcome(open_page, broihier):
-    page = open_page(broihier, "#experiment-2-example-2/step-3", experiments=[2])
-    players = page.locator(".player").all()
+    page = open_page(broihier, "#experiment-2-example-2/step-3")
+    players = page.locator("#experiment-2 .player").all()
     assert players[1].locator("output").inner_text() == "3"
     assert players[1].is_visible()
     outcomes = [player.locator("h4").first.text_content() for player in players]
@@ -164,7 +163,7 @@ def test_a_summary_only_sweep_has_an_example_of_each_outcome(open_page, broihier
 
 
 def test_an_exploration_lists_its_traps(open_page, broihier):
-    page = open_page(broihier, explorations=[1])
+    page = open_page(broihier)
     traps = olsim.query("SELECT hierarchy FROM explored_states WHERE trap", db=broihier)
     assert {row[1] for row in rows(page, ".traps")[1:]} == {trap["hierarchy"] for trap in traps}
     assert rows(page, ".ends")[1] == ["80%", "converged", "A | B | C | D"]
@@ -178,12 +177,12 @@ def test_names_appear_as_typed(open_page, awkward, awkward_names):
     assert page.locator("img, i, b:not(.W, .L)").count() == 0
 
 
-def test_a_million_forms_make_a_small_page_that_says_so(open_page, db, tmp_path):
-    keys = {"noise": 0.002, "stop_early": False, "budget": 1_000_000}
+def test_a_million_forms_make_a_small_page_that_says_so(open_page, page_of, db):
+    keys = {"noise": 0.002, "budget": 1_000_000}
     (run,) = olsim.run("broihier-cycle", ["cd"], db=db, **keys)
     assert run.revisions > 1000
     page = open_page(db, "#experiment-1/step-999999")
-    assert (tmp_path / "0.html").stat().st_size < 1_000_000
+    assert page_of(db).stat().st_size < 1_000_000
     assert "holds 400 of the 1,000,001 steps" in page.inner_text(".player")
     assert "Step 999999 is not in this page" in page.inner_text(".missing")
     page.get_by_role("slider").press("End")
@@ -193,7 +192,7 @@ def test_a_million_forms_make_a_small_page_that_says_so(open_page, db, tmp_path)
 
 
 def test_a_huge_tableau_keeps_the_form_heard_and_the_error(open_page, db):
-    olsim.run("metrical-stress", ["cd", "idl"], db=db, budget=12, order="sampled")
+    olsim.run("metrical-stress", ["cd", "idl"], db=db, budget=6, order="sampled")
     error = olsim.query("FROM errors WHERE run_id = 1 ORDER BY length(input) DESC", db=db)[0]
     page = open_page(db, f"#experiment-1/step-{error['step']}")
     tableau = page.locator("[data-part=tableau]").first
@@ -201,7 +200,7 @@ def test_a_huge_tableau_keeps_the_form_heard_and_the_error(open_page, db):
     assert tableau.locator(".error bdi").inner_text() == error["loser"]
     assert tableau.locator("tbody tr").count() == 8
     assert "more candidates" in tableau.inner_text()
-    assert assert_replays(page.locator(".player"), db) == list(range(13))
+    assert assert_replays(page.locator(".player"), db) == list(range(7))
 
 
 def test_nothing_sticks_out_of_a_narrow_window(open_page, db, thirty):

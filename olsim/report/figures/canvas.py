@@ -4,13 +4,12 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from math import ceil, inf
 from typing import Any
 
 import matplotlib.figure
-import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -70,10 +69,16 @@ _LOGARITHMIC_FROM = 1_000
 _NEEDLESS = re.compile(r'(?<=<g) id="[^"]*"| xmlns[:\w]*="[^"<]*"(?=[^<]*>)|\n *(?=<)')
 
 
+def _style() -> AbstractContextManager[None]:
+    """Not by `matplotlib.style`, which reads every style sheet when it is imported."""
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    return matplotlib.rc_context(defaults | _STYLE)
+
+
 @contextmanager
 def styled() -> Iterator[None]:
     """The same style whatever the user's matplotlibrc says. Figures are made inside this."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with _style(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # it matters only in `savefig`
         yield
 
@@ -82,7 +87,7 @@ class Figure(matplotlib.figure.Figure):
     """A matplotlib figure that keeps its style when saved, and shows itself in a notebook."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
-        with matplotlib.style.context(["default", _STYLE]):
+        with _style():
             super().savefig(*args, **kwargs)
 
     def svg(self) -> str:

@@ -62,7 +62,9 @@ def _values(axes: Axes, trace: Trace) -> None:
 
 
 def r_over_time(comparison: Comparison) -> Figure:
-    traces = comparison.traces
+    traces = [trace for trace in comparison.traces if trace.trajectory.run["r_measure"] is not None]
+    if not traces:
+        raise OlsimError("the r-measure is of rankings, not weights; try olsim plot values")
     figure, (axes,) = canvas.panels(1, _SIZE)
     curves = {}
     for trace in traces:

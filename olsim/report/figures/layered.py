@@ -98,8 +98,15 @@ def draw(
         box.draw(axes, at[name])
     pairs = {edge[:2] for edge in edges}
     for (source, target, style), route in zip(edges, routes, strict=True):
-        points = np.array([at[node] for node in route])
-        path = _path(points, sizes[source], sizes[target], twin=(target, source) in pairs)
+        down = np.sign(layer[target] - layer[source])
+        points = [at[source]]
+        for waypoint in route[1:-1]:  # straight past a layer's boxes, from their top to their foot
+            assert isinstance(waypoint, _Waypoint)
+            across, depth = at[waypoint]
+            reach = down * heights[waypoint.layer] / 2
+            points += [(across, depth - reach), (across, depth + reach)]
+        points.append(at[target])
+        path = _path(np.array(points), sizes[source], sizes[target], twin=(target, source) in pairs)
         axes.add_patch(FancyArrowPatch(path=path, mutation_scale=7, clip_on=False, **style))
     return figure, axes
 

@@ -22,6 +22,7 @@ _WRAPPED_AT = 30
 _OUTLINE_WRAPPED_AT = 70
 _LONGEST_TEXT = 8
 """In lines."""
+_MOST_STACKED = 5
 _FORMS_NAMED = 2
 _INDENT = 0.2
 _SPACE = 0.1
@@ -67,8 +68,7 @@ def states(found: Exploration) -> Figure:
 def _graph(found: Exploration) -> tuple[Figure, Axes]:
     """A move's label is a box of its own, in a layer between those of the grammars."""
     place = found.numbers
-    forward = [move[:2] for move in found.moves if place[move.source] < place[move.target]]
-    layers = {node: 2 * layer for node, layer in layered.layers(place, forward).items()}
+    layers = {node: 2 * layer for node, layer in layered.layers(place, _downward(found)).items()}
     boxes: dict[Hashable, Box] = {node: _box(node, place[node], _WRAPPED_AT) for node in place}
     edges = []
     for move in found.moves:
@@ -80,6 +80,17 @@ def _graph(found: Exploration) -> tuple[Figure, Axes]:
         edges.append(Edge(move.source, label, style | {"arrowstyle": "-"}))
         edges.append(Edge(label, move.target, style | {"arrowstyle": "-|>"}))
     return layered.draw(boxes, edges, layers, drop=0.24)
+
+
+def _downward(found: Exploration) -> Iterator[tuple[Node, Node]]:
+    """Every move, nearest the start first, but for one that would close a cycle."""
+    below = {node: {node} for node in found.numbers}
+    for source, target, *_ in found.moves:
+        if source not in below[target]:
+            yield source, target
+            for nodes in below.values():
+                if source in nodes:
+                    nodes |= below[target]
 
 
 def _outline(found: Exploration) -> tuple[Figure, Axes]:
@@ -136,7 +147,9 @@ def _kinds(node: Node) -> list[str]:
 
 def _box(node: Node, number: int, width: int) -> Box:
     strata = [canvas.wrap(list(map(spelled, stratum)), " ", width) for stratum in node.strata]
-    lines = canvas.wrap(strata, " | ", width).split("\n")
+    on_one_line = " | ".join(strata)
+    stacked = width < len(on_one_line) and len(strata) <= _MOST_STACKED
+    lines = (" |\n".join(strata) if stacked else canvas.wrap(strata, " | ", width)).split("\n")
     if node.lexicon:
         lines += canvas.wrap(spelled(node.lexicon).split(", "), ", ", width).split("\n")
     if len(lines) > _LONGEST_TEXT:

@@ -20,7 +20,7 @@ from olsim.study.estimate import ConditionKey
 from olsim.study.findings import PLACES, Findings
 from olsim.study.predictors import Predictor
 from olsim.study.summary import RESULTS, Summary
-from olsim.study.wording import percent
+from olsim.study.wording import NOT_MEASURED, percent
 
 _MOST_BARS = 40
 _MOST_PANELS = 12
@@ -94,7 +94,7 @@ def distributions(sweep: Findings) -> Figure:
         "revisions to converge": [s.revisions_to_convergence for s in summaries],
         "forms to converge": [s.forms_to_convergence for s in summaries],
     }
-    if sweep.experiment["faithfulness"]:
+    if sweep.experiment["faithfulness"] and any(s.r_measure for s in summaries):
         measures["final r-measure"] = [s.r_measure for s in summaries]
     across = len(measures)
     figure, panels = canvas.panels(len(summaries) * across, (1.9, 0.7), (0.6, 0.55), across)
@@ -110,7 +110,8 @@ def distributions(sweep: Findings) -> Figure:
             axes.xaxis.set_major_locator(canvas.whole_numbers(5 if max(seen) < 1000 else 3))
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             if not count:
-                axes.text(0.5, 0.5, "none converged", ha="center", transform=axes.transAxes)
+                why = "none converged" if "converge" in measure else NOT_MEASURED
+                axes.text(0.5, 0.5, why, ha="center", transform=axes.transAxes)
             if not column:
                 axes.set(title=summary.label, ylabel="runs")
         tallest = max(axes.dataLim.ymax for axes in panels[column::across])
