@@ -148,7 +148,7 @@ def test_a_join_shows_its_result_and_inputs(open_page, db):
     )
     assert groups == [len(join["ercs"]), *map(len, join["inputs"])]
     assert page.locator("[data-part=joins] tr.new").count() == len(join["added"])
-    assert rows(page, ".lexicon")[0] == ["", "stress", "length"]
+    assert rows(page, ".lexicon")[0] == ["", "stress", "length", "aspiration"]
 
 
 def test_a_summary_only_sweep_has_an_example_of_each_outcome(open_page, broihier):
