@@ -25,7 +25,7 @@ def command(
         Option(help="A symbol that is not IPA, as in 'y=j' or 'Q=k +round'. May be repeated."),
     ] = None,
     work: Annotated[
-        int | None, Option(help="The most steps in the search for an analysis. [default: 400000]")
+        int | None, Option(help="The most steps in the search for a paradigm's analysis.")
     ] = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
