@@ -22,6 +22,7 @@ from olsim.sim.sweep.simulation import simulate
 Progress = Callable[[int, int], None]
 """Called with the number of runs that are done, and the number planned."""
 
+_FEW_RUNS = 1_000
 _MANY_RUNS = 20_000
 _FIRST_RUNS = 100
 """A large sweep logs these at once, so that a query soon tells whether it is what was meant."""
@@ -51,8 +52,9 @@ def carry_out(
         raise OlsimError("jobs must be 1 or more")
     writer = Writer(db, resumed or describe(plan, origin, db), sitting(origin))
     missing = [(number, 0, planned.size) for number, planned in enumerate(plan.planned)]
-    if plan.kind == "run" and not diagnostics.enabled():
-        require_writable(db)  # single runs are never resumed, so one turn at the end will do
+    brief = plan.runs <= _FEW_RUNS and jobs in (None, 1) and not cluster
+    if brief and not resumed and not diagnostics.enabled():
+        require_writable(db)  # it can be entered in the log with its first runs, and save a turn
     else:
         with writer.turn() as log:
             if resumed:
@@ -94,5 +96,9 @@ def _simulate(
                 progress(done, plan.runs)
     except BaseException:
         with suppress(OlsimError):  # what stopped the work is the thing to report
-            writer.flush(insist=False)
+            if writer.experiment_id or plan.kind == "run":
+                writer.flush(insist=False)
+            else:
+                with writer.turn(insist=False):  # even with no runs, so that it can be resumed
+                    pass
         raise

@@ -118,14 +118,16 @@ def read_endings(log: Connection, experiment_id: int) -> list[Ending]:
 
 
 def read_distributions(log: Connection, experiment_id: int) -> dict[ConditionKey, Distributions]:
-    sets = ", ".join(f"(learner, varied, {measure})" for measure in DISTRIBUTIONS)
-    sql = f"""SELECT learner, varied, count(*), {", ".join(DISTRIBUTIONS)}
-        FROM measurements WHERE experiment_id = ? GROUP BY GROUPING SETS ({sets})"""
+    measures = ", ".join(DISTRIBUTIONS)
+    sql = f"""WITH alike AS (
+            SELECT learner, varied, {measures}, count(*) AS runs
+            FROM measurements WHERE experiment_id = ? GROUP BY ALL
+        )
+        SELECT learner, varied, measure, observed, sum(runs)
+        FROM alike UNPIVOT (observed FOR measure IN ({measures})) GROUP BY ALL"""
     found: dict[ConditionKey, Distributions] = defaultdict(lambda: defaultdict(Counter))
-    for learner, varied, runs, *values in log.execute(sql, [experiment_id]).fetchall():
-        for measure, value in zip(DISTRIBUTIONS, values, strict=True):
-            if value is not None:
-                found[ConditionKey(learner, varied)][measure][value] = runs
+    for learner, varied, measure, observed, runs in log.execute(sql, [experiment_id]).fetchall():
+        found[ConditionKey(learner, varied)][measure][observed] = runs
     return found
 
 

@@ -120,7 +120,14 @@ def test_a_sweep_that_is_resumed_while_it_runs_gives_way():
             resumed.append(olsim.sweep(resume=True, jobs=1))
 
     with pytest.raises(olsim.OlsimError, match="another command has resumed experiment 1"):
-        olsim.sweep("broihier-cycle", ["cd"], orders=20, jobs=1, progress=meanwhile)
+        olsim.sweep("broihier-cycle", ["cd"], orders=2000, jobs=1, progress=meanwhile)
+    assert finished() == [2000]
+
+
+def test_a_small_sweep_that_is_stopped_before_its_first_run_can_be_resumed():
+    stopped("broihier-cycle", ["cd"], orders=20, after=0)
+    assert finished() == [0]
+    olsim.sweep(resume=True, jobs=1)
     assert finished() == [20]
 
 

@@ -155,16 +155,17 @@ class Recorder:
         automaton = self.rules.automaton
         within = history.steps[:, None] <= end
         reactions = np.where(within, history.reactions, SILENCE)
+        places = reactions.astype(np.intp)  # or each `take` would convert them again
+        revisions = np.array(automaton.revisions).take(places)
+        self._summaries.revisions[runs] += revisions.sum(axis=0, dtype=np.int32)
         tallies = (
             (self._summaries.errors, automaton.erred),
-            (self._summaries.revisions, automaton.revisions),
             (self._summaries.choices, automaton.chose),
         )
         for total, of_reaction in tallies:
             if (counts := np.array(of_reaction)).any():
-                total[runs] += counts.take(reactions).sum(axis=0)
+                total[runs] += counts.take(places).sum(axis=0, dtype=np.int32)
         if self._settling:
-            revisions = np.array(automaton.revisions).take(reactions)
             self._settling.watch(runs, history, revisions, automaton.states)
         if self._keeps_steps:
             steps = np.broadcast_to(history.steps.astype(np.int32)[:, None], within.shape)

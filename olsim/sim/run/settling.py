@@ -43,7 +43,8 @@ class Settling:
     ) -> None:
         """Take the next stretch of some runs, with the number of revisions at each step."""
         if self._condition.tolerance is None:
-            latest = np.where(revisions, history.steps[:, None], 0).max(axis=0)
+            steps = history.steps.astype(np.int32)[:, None]
+            latest = np.multiply(steps, revisions > 0).max(axis=0)
             self._last_revisions[runs] = np.maximum(self._last_revisions[runs], latest)
             return
         kept = history.states[self.milestones(history.first, history.last) - history.first]
