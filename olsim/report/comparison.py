@@ -34,6 +34,11 @@ class Trace(NamedTuple):
     """How many steps made a change. Past `MAX_CHANGES`, they are sampled evenly."""
 
 
+def hears_the_scenario(trajectory: Trajectory) -> bool:
+    """A learner of a later generation hears its teachers instead."""
+    return trajectory.run["generation"] in (None, 1)
+
+
 class Comparison:
     """A long run is only an excerpt here: ask `covering` for the steps that are wanted."""
 

@@ -41,9 +41,11 @@ class Evaluation(NamedTuple):
 class Evaluator:
     """A lexicon learner's `words` are in its events, which spares making a tableau for each."""
 
-    def __init__(self, scenario: Scenario, words: Iterable[Word]) -> None:
+    def __init__(self, scenario: Scenario, words: Iterable[Word], *, own_speakers: bool) -> None:
+        """Only of the scenario's `own_speakers` are the target and the frequencies known."""
         self.con = scenario.universe.con
         self._scenario = scenario
+        self._own_speakers = own_speakers
         self._words = {word.label: word for word in words}
         self._stacks: dict[Tableau, Stack] = {}
 
@@ -130,11 +132,13 @@ class Evaluator:
 
     @cached_property
     def _targets(self) -> dict[Tableau, int]:
-        target = self._community.target
+        target = self._community.target if self._own_speakers else None
         return dict(zip(self._community.universe.tableaux, target, strict=True)) if target else {}
 
     @cached_property
     def _observed(self) -> dict[Tableau, dict[int, float]]:
+        if not self._own_speakers:
+            return {}
         heard = defaultdict(list)
         for datum, frequency in zip(
             self._community.meant, self._community.frequencies, strict=True

@@ -12,6 +12,7 @@ from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import r_measure
 from olsim.report import markup, tableaux, tables
 from olsim.report.changes import Change, changes, events_told
+from olsim.report.comparison import hears_the_scenario
 from olsim.report.evaluations import Evaluator
 from olsim.report.moments import Moment
 from olsim.scenario import Scenario
@@ -50,7 +51,7 @@ class Framer:
         self.con = trajectory.con
         reactions = trajectory.reactions.values()
         words = [e.word for events in reactions for e in events if isinstance(e, Recorded)]
-        self._evaluate = Evaluator(scenario, words)
+        self._evaluate = Evaluator(scenario, words, own_speakers=hears_the_scenario(trajectory))
         self._morphemes = sorted({name for word in words for name in word.names})
 
     def __call__(self, moment: Moment) -> Frame:

@@ -1,8 +1,9 @@
 """Observed beside predicted shares, for the runs that end with ranking values or weights."""
 
+from math import inf
 from typing import NamedTuple
 
-from olsim.report.comparison import Comparison, Trace
+from olsim.report.comparison import Comparison, Trace, hears_the_scenario
 from olsim.report.tables import more
 from olsim.study.wording import percent
 
@@ -25,7 +26,12 @@ class ShareTable(NamedTuple):
 
 
 def share_tables(comparison: Comparison) -> list[ShareTable]:
-    return [_table(comparison, trace) for trace in comparison.traces if trace.states[-1].values]
+    """But for a learner of a later generation, whose data were not the scenario's."""
+    return [
+        _table(comparison, trace)
+        for trace in comparison.traces
+        if trace.states[-1].values and hears_the_scenario(trace.trajectory)
+    ]
 
 
 def _table(comparison: Comparison, trace: Trace) -> ShareTable:
@@ -33,7 +39,7 @@ def _table(comparison: Comparison, trace: Trace) -> ShareTable:
     state = trace.states[-1]
     shares = comparison.shares(trace.trajectory, _FORMS)
     shown = percent if shares.exact(state.grammar) else "≈{:.0%}".format
-    tolerance = run["tolerance"] or 0
+    tolerance = inf if run["tolerance"] is None else run["tolerance"]
     rows = [
         Share(
             datum.label, percent(observed), shown(predicted), abs(predicted - observed) > tolerance

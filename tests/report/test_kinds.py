@@ -133,6 +133,14 @@ def test_generations_have_a_section_and_a_figure(open_page, db):
     assert "keep their first language" in olsim.plot("generations", db=db).svg()
 
 
+def test_a_later_generation_is_not_set_beside_data_that_it_never_heard(db, page_of):
+    olsim.evolve(CODAS, ["maxent"], generations=2, chains=1, budget=10, jobs=1, db=db)
+    first, second = (page_of(db, runs=(run,)).read_text("utf-8") for run in (1, 2))
+    assert ">observed<" in first
+    assert ">observed<" not in second
+    assert ">probability<" in second
+
+
 @pytest.mark.parametrize("learner", ["gla", "cd", "bcd"])
 def test_an_excerpt_is_right_about_the_steps_that_it_covers(db, monkeypatch, learner):
     monkeypatch.setattr(excerpt, "READ_WHOLE", 0)

@@ -13,7 +13,7 @@ from olsim.report import probes
 from olsim.report.comparison import Comparison, Trace
 from olsim.report.contents import Row
 from olsim.report.figures import canvas
-from olsim.report.figures.canvas import COLOURS, DASHES, LINE, Figure, Floats
+from olsim.report.figures.canvas import COLOURS, DASHES, LINE, MARKERS, Figure, Floats
 from olsim.report.notation import spelled
 from olsim.report.sampling import evenly
 from olsim.study.findings import Findings
@@ -26,10 +26,11 @@ _MOST_PANELS = 6
 _RUNS_REPLAYED = 10
 """For a sweep whose probes do not tell of each form."""
 _POINTS = 100
-_LONGEST_LABEL = 40
 _WIDTH = 3.0
 _LEAST_HEIGHT = 2.1
-_GAPS = 1.1, 1.3
+_GAPS = 1.4, 1.3
+_MARKER_SPACING = 0.3
+"""As a share of a panel's diagonal."""
 
 
 class _Panel(NamedTuple):
@@ -114,7 +115,7 @@ def _on_forms(shown: int, total: int) -> list[str]:
 
 def _figure(panels: list[_Panel]) -> Figure:
     labels = [list(map(_label, panel.data)) for panel in panels]
-    height = max(_LEAST_HEIGHT, 1.1 * LINE * max(map(len, labels)))
+    height = max(_LEAST_HEIGHT, 1.05 * LINE * max(map(len, labels)))
     widest = max(canvas.text_width(label) for some in labels for label in some)
     gaps = widest + _GAPS[0], _GAPS[1]
     figure, every_axes = canvas.panels(len(panels), (_WIDTH, height), gaps, across=2)
@@ -127,22 +128,30 @@ def _draw(axes: Axes, panel: _Panel, names: list[str]) -> None:
     canvas.time_axis(axes, panel.steps[-1])
     canvas.share_axis(axes, panel.measure)
     axes.set_title(panel.title)
-    ends = []
-    for i, (name, observed) in enumerate(zip(names, panel.observed, strict=True)):
-        colour = COLOURS[i % len(COLOURS)]
-        line: dict[str, Any] = {"color": colour, "linestyle": DASHES[i // len(COLOURS)]}
-        axes.step(panel.steps, panel.shares[:, i], where="post", linewidth=1.2, **line)
-        if observed < 1:
-            axes.plot(panel.steps[-1], observed, "<", color=colour, clip_on=False)
-        ends.append((name, panel.shares[-1, i], {"color": colour}))
-    # Of lines that end level, the one that got there first is named highest.
-    slowest_first = np.argsort(panel.shares.mean(axis=0), kind="stable")
-    canvas.name_lines(axes, [(ends[i][0], round(ends[i][1], 1), ends[i][2]) for i in slowest_first])
+    lines = [axes.step(panel.steps, shares, where="post")[0] for shares in panel.shares.T]
+    earliest_first = np.argsort(-panel.shares.mean(axis=0), kind="stable").tolist()
+    for place, i in enumerate(earliest_first):
+        lines[i].set(**_style(place, len(lines)))
+        if panel.observed[i] < 1:
+            colour = lines[i].get_color()
+            axes.plot(panel.steps[-1], panel.observed[i], "<", color=colour, clip_on=False)
+    canvas.legend(axes, {names[i]: lines[i] for i in earliest_first})
     key = ["◀ is the share in the data."] if min(panel.observed) < 1 else []
     canvas.footnote(axes, "\n".join(key + panel.remarks))
 
 
+def _style(place: int, count: int) -> dict[str, Any]:
+    """Forms often share a curve, so each has its markers at other points along it."""
+    return {
+        "color": COLOURS[place % len(COLOURS)],
+        "linestyle": DASHES[place // len(COLOURS)],
+        "linewidth": 1.1,
+        "marker": MARKERS[place % len(MARKERS)],
+        "markersize": 3.5,
+        "markevery": (_MARKER_SPACING * place / count, _MARKER_SPACING),
+    }
+
+
 def _label(datum: Datum) -> str:
     faithful = datum.output is not None and datum.input == datum.output
-    text = spelled(str(datum.output) if faithful and not datum.word else datum.label)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    return spelled(str(datum.output) if faithful and not datum.word else datum.label)
