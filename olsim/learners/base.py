@@ -62,6 +62,11 @@ class Learner(ABC):
         return _merged_options(cls)(**settings)
 
     @classmethod
+    def defaults_under_variation(cls) -> dict[str, Any]:
+        """The options whose defaults differ where it is to match the shares of variable data."""
+        return {}
+
+    @classmethod
     def option_types(cls) -> dict[str, Any]:
         return _option_types(cls)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from math import inf
 from operator import add
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -90,6 +90,14 @@ class Gradual(RuleDriven):
         varies = self.settings.noise or self.settings.maxent
         if self.options.parsing == "eip" and not varies:
             raise OptionError("parsing", "'eip' samples outputs, so it needs evaluation_noise")
+
+    @classmethod
+    def defaults_under_variation(cls) -> dict[str, Any]:
+        """Errors then never cease, and values wander unless the last steps are small."""
+        usual = cls.configure().plasticity
+        if isinstance(usual, tuple):
+            return {}
+        return {"plasticity": (usual, usual, usual, usual / 10)}
 
     def first_values(self) -> Sequence[float]:
         """Those given, or else the initial strata, spaced out from the top."""

@@ -210,7 +210,7 @@ class Scenario:
         budget = self._budget(community)
         # Under noise a learner that is right now may be wrong at the next form.
         stop_early = top.get("stop_early", bool, not community.noisy)
-        made = self._learner(name, learner, budget)
+        made = self._learner(name, learner, budget, varies=community.varies)
         try:
             self.universe.gen.require_candidates_for(made.blank().grammar.strategy)
             made.admit(community.meant)
@@ -307,10 +307,14 @@ class Scenario:
             raise self.top.error("the stream's times must then never go back", "probe_every")
         return every
 
-    def _learner(self, name: str, learner: type[Learner], budget: int) -> Learner:
+    def _learner(
+        self, name: str, learner: type[Learner], budget: int, *, varies: bool = False
+    ) -> Learner:
         top = self.top
         types = learner.option_types()
         settings = {key: top.get(key, kind) for key, kind in types.items() if key in top}
+        if varies and top.table.get("judge") != "optima":
+            settings = learner.defaults_under_variation() | settings
         if "budget" in types:
             settings["budget"] = budget
         try:

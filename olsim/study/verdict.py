@@ -81,8 +81,9 @@ def _fit(trajectory: Trajectory) -> str:
     heard = counted(run["forms"], "form")
     if run["outcome"] == "converged":
         said = (
-            f"converged: from about step {run['settled_at']:,} to the end of its {heard}, its "
-            f"share of each input's outputs is within {run['tolerance']:g} of the data's."
+            f"converged: after {heard}, its share of each input's outputs is within "
+            f"{run['tolerance']:g} of the data's, as at each check since step "
+            f"{run['settled_at']:,}."
         )
     else:
         said = (

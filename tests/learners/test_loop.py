@@ -93,7 +93,7 @@ def test_every_gear_logs_the_same(learner, scenario, keys):
 )
 def test_values_are_those_of_release_0_1(learner, scenario, keys, digest):
     """A run that 0.1 stored as a summary is rebuilt by running it again."""
-    steps = logged(learner, scenario, **keys)
+    steps = logged(learner, scenario, judge="optima", **keys)  # as the migration restates it
     values = [e.values for events in steps for e in events if isinstance(e, Adjusted)]
     assert sha256(repr(values).encode()).hexdigest()[:12] == digest
 

@@ -76,3 +76,10 @@ def test_a_replay_shows_weights_and_no_hierarchy(cli, db):
 def test_a_verdict_on_optima_alone_says_so(cli, db):
     olsim.run(VARIABLE, ["gla"], judge="optima", db=db)
     assert "judged by its optima" in " ".join(cli("replay", 1).stdout.split())
+
+
+def test_by_default_every_gradual_learner_settles_on_variable_data(db):
+    keys = {"orders": 12, "budget": 4000, "summary_only": True, "jobs": 1}
+    swept = olsim.sweep(VARIABLE, ["gla", "hg-gla"], db=db, **keys)
+    assert [summary.outcomes for summary in swept.conditions] == [{"converged": 12}] * 2
+    assert all(summary.estimates["distance"].mean < 0.04 for summary in swept.conditions)
