@@ -81,11 +81,11 @@ def _simulate(
 ) -> None:
     done = plan.runs - sum(size for _, _, size in missing)
     diagnostics.trace("experiment started", runs=plan.runs, already_logged=done)
-    progress(done, plan.runs)
     first_id = writer.conditions[0]["condition_id"] if writer.conditions else 0
     batcher = Batcher(plan, pieces_of(plan, missing))
     results = simulate(plan, batcher, pack, jobs=jobs, cluster=cluster, first_condition_id=first_id)
     try:
+        progress(done, plan.runs)
         with closing(results):
             for parcels in results:
                 writer.add(parcels)
