@@ -57,7 +57,8 @@ def test_a_derived_word_has_a_tableau_in_latex(cli, db):
     rows.append(["lip", "lip", "lip-ən"])
     system = olsim.Scenario.load("final-devoicing").document["system"] | {"segments": "ipa"}
     system.pop("features", None)
-    olsim.run({"system": system, "paradigm": rows}, ["cpr-search"], db=db)
+    runs = olsim.run({"system": system, "paradigm": rows}, ["cpr-search"], db=db)
+    assert "hand: hand" in runs._repr_html_()
     cli("predict", "--tableau", "web", "--tableau", "hand", "-o", "t.tex")
     written = (cli.folder / "t.tex").read_text("utf-8")
     assert re.findall(r"\{(/\w+/)\}", written) == ["/web/", "/hand/"]
@@ -78,5 +79,6 @@ def test_models_are_compared_in_a_table_for_a_paper(cli, db):
         (run.learner, pytest.approx(run.log_likelihood)) for run in runs[:2]
     ]
     printed = cli("query", "models-compared", "--format", "latex").stdout
+    assert printed == rows.latex()
     assert r"{log\_likelihood}" in printed
     assert f"& ${runs[0].log_likelihood:.4g}$ \\\\" in printed

@@ -13,6 +13,7 @@ from olsim.ot.erc import Erc
 from olsim.ot.errors import OlsimError
 from olsim.report import notebook
 from olsim.report.moments import store_of
+from olsim.study.wording import cell_text
 
 if TYPE_CHECKING:
     import pandas
@@ -54,6 +55,12 @@ class Rows(list[dict[str, Any]]):
         except ImportError:
             raise OlsimError("a data frame needs pandas: pip install pandas") from None
         return pandas.DataFrame(self, columns=self.columns)
+
+    def latex(self) -> str:
+        """As a whole document, with numbers rounded as they are on the screen."""
+        from olsim.formats.latex import plain_table
+
+        return plain_table(self.columns, [list(map(cell_text, row.values())) for row in self])
 
     def _repr_html_(self) -> str:
         from olsim.report import tables

@@ -9,6 +9,8 @@ if TYPE_CHECKING:  # it needs DuckDB, which a command with no log should not wai
 
 NOT_MEASURED = "not measured"
 
+_ROUNDED_BELOW = 1000
+"""From here on, four significant digits would need an exponent or hide whole units."""
 _LISTED = 4
 _ROUNDING_ERROR = 1e-12
 _LARGEST_DENOMINATOR = 10_000
@@ -69,3 +71,13 @@ def extras(score: Mapping[str, Any]) -> str | None:
     why = lacking(has_target=score["same_mapping"] is not None)
     forms = listed(score["extra_forms"], score["overgenerated"])
     return f"lets in {counted(score['overgenerated'], 'form')} {why}: {forms}"
+
+
+def cell_text(value: object) -> str:
+    """A value of a query, as a table shows it."""
+    if isinstance(value, list):
+        nested = any(isinstance(item, list) for item in value)
+        return (" | " if nested else ", ").join(map(cell_text, value))
+    if isinstance(value, float) and abs(value) < _ROUNDED_BELOW:
+        return f"{value:.4g}"
+    return "" if value is None else str(value)

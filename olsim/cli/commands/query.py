@@ -10,13 +10,12 @@ from typer import Argument, Option
 from olsim.cli import options
 from olsim.cli.keys import split
 from olsim.cli.output import console, note, show, table
+from olsim.study.wording import cell_text
 
 _ROWS_SHOWN = 200
 _ROWS_FETCHED = 10_000
 _GAP = 3
 """The spaces between two columns."""
-_ROUNDED_BELOW = 1000
-"""From here on, four significant digits would need an exponent or hide whole units."""
 
 
 def command(
@@ -47,7 +46,7 @@ def command(
 
 
 def _table(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
-    cells = [list(map(_cell, row)) for row in islice(rows, _ROWS_SHOWN)]
+    cells = [list(map(cell_text, row)) for row in islice(rows, _ROWS_SHOWN)]
     columns = zip(names, *cells, strict=True)
     words = [max(map(len, " ".join(column).split()), default=0) for column in columns]
     if not cells or sum(words) + _GAP * len(names) <= console().width:
@@ -84,7 +83,7 @@ def _json(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
 def _latex(names: list[str], rows: Iterator[tuple[Any, ...]]) -> None:
     from olsim.formats.latex import MAX_CELLS, plain_table
 
-    cells = [list(map(_cell, row)) for row in islice(rows, MAX_CELLS // len(names) + 1)]
+    cells = [list(map(cell_text, row)) for row in islice(rows, MAX_CELLS // len(names) + 1)]
     sys.stdout.write(plain_table(names, cells))
 
 
@@ -92,15 +91,6 @@ def _dumps(value: object) -> str:
     import msgspec
 
     return msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode(value).decode()
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        nested = any(isinstance(item, list) for item in value)
-        return (" | " if nested else ", ").join(map(_cell, value))
-    if isinstance(value, float) and abs(value) < _ROUNDED_BELOW:
-        return f"{value:.4g}"
-    return "" if value is None else str(value)
 
 
 _PRINTERS = {"table": _table, "csv": _csv, "json": _json, "latex": _latex}
