@@ -4,6 +4,7 @@ WITH layers AS (
     SELECT run_id, step, seq, cause, unnest(strata) AS names, generate_subscripts(strata, 1) AS stratum
     FROM hierarchies
     WHERE run_id IN (SELECT coalesce(CAST(getvariable('run') AS BIGINT), run_id) FROM example_runs)
+      AND r_measure IS NOT NULL  -- no weight dominates another
 ), places AS (
     SELECT run_id, step, seq, cause, stratum, unnest(names) AS name FROM layers
 )

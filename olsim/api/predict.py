@@ -61,7 +61,7 @@ class Predictions:
         return cls(
             source.description,
             rows,
-            log_likelihood(found),
+            None if own.unmet() else log_likelihood(found),
             exact=sampled is None,
             evaluations=sampled,
             notes=notes,

@@ -56,7 +56,7 @@ def _show_fit(log: Connection, scenario: Scenario, trajectory: Trajectory, whole
 
     run = trajectory.run
     _, state = read_ending(log, run["run_id"])
-    source = Source(scenario, state, f"run {run['run_id']}")
+    source = Source(scenario.evaluated_by([state.grammar.strategy]), state, f"run {run['run_id']}")
     title = f"{run['learner']}: {source.description}"
     show_stages(title, stages(log, run["run_id"]), trajectory.con)
     show_predictions(Predictions.of(source, quick=True), whole=whole)

@@ -40,7 +40,7 @@ _ONLY_CONTENDERS = (
 )
 OWN_INPUTS = (
     "With no lexicon, each word is taken as its own input, so no alternation is accounted for. "
-    "olsim run learns one."
+    "The learner cpr-search finds one."
 )
 _CANDIDATES_CHOSEN = {
     "unbounded": "For weights, each tableau lists every candidate that no other bounds.",

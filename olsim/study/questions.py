@@ -31,8 +31,17 @@ class Questions:
 
     @property
     def notes(self) -> list[str]:
-        has_words = any(datum.word for datum, _ in self.data)
-        return [OWN_INPUTS] if has_words and not self._lexicon.entries else []
+        if not self._lexicon.entries:
+            return [OWN_INPUTS] if any(datum.word for datum, _ in self.data) else []
+        if unmet := self.unmet():
+            return [f"Left out, for a morpheme that the learner never met: {listed(unmet)}."]
+        return []
+
+    def unmet(self) -> list[str]:
+        """The words of the data for which a lexicon lacks a morpheme."""
+        entries = self._lexicon.entries
+        words = [datum.word for datum, _ in self.data if datum.word and entries]
+        return [word.name for word in words if not all(name in entries for name in word.names)]
 
     def heard(self) -> list[Question]:
         """But for a word with a morpheme that the learner never met."""

@@ -45,3 +45,10 @@ def test_a_predicted_word_has_the_letters_of_its_morphemes(db):
     words = olsim.query("SELECT DISTINCT form FROM presentations", db=db)
     predicted = olsim.predict(db=db).predictions
     assert {f"{p['input']} → {p['output']}" for p in predicted} == {w["form"] for w in words}
+
+
+def test_words_that_a_lexicon_cannot_say_leave_no_log_likelihood(db):
+    olsim.run("final-devoicing", ["cpr"], budget=3, db=db)
+    predicted = olsim.predict(db=db)
+    assert predicted.log_likelihood is None
+    assert any("never met" in note for note in predicted.notes)

@@ -26,6 +26,7 @@ def test_weights_have_no_r_measure(db):
     for view in ("runs", "probes", "revisions", "hierarchies", "grammars"):
         measured = olsim.query(f"SELECT DISTINCT run_id FROM {view} WHERE r_measure >= 0", db=db)
         assert measured == [{"run_id": ranked.run_id}]
+    assert {row["learner"] for row in olsim.query("first-dominated", db=db)} == {"gla"}
     (paired,) = olsim.query("paired", db=db)
     assert paired["a_higher_r"] is None
 
@@ -83,3 +84,8 @@ def test_by_default_every_gradual_learner_settles_on_variable_data(db):
     swept = olsim.sweep(VARIABLE, ["gla", "hg-gla"], db=db, **keys)
     assert [summary.outcomes for summary in swept.conditions] == [{"converged": 12}] * 2
     assert all(summary.estimates["distance"].mean < 0.04 for summary in swept.conditions)
+
+
+def test_a_run_of_weights_over_segments_is_shown(cli):
+    shown = cli("run", "basic-syllables", "-l", "hg-gla", "--set", "budget=20").stdout
+    assert "Log-likelihood of the data" in shown
