@@ -47,7 +47,7 @@ def test_json_is_alone_on_stdout_and_diagnostics_are_lines_on_stderr(cli):
 
 
 def test_a_long_trajectory_is_shortened_on_screen_only(cli):
-    shown = cli("run", "pater-wlw", "-l", "gla", "--set", "budget=2000").stdout
+    shown = cli("run", "pater-wlw", "-l", "cd", "--set", "budget=2000", "--set", "noise=0.2").stdout
     assert "more steps" in shown
     assert len(shown.splitlines()) < 250
     assert cli.json("query", "SELECT count(*) AS n FROM presentations") == [{"n": 2000}]

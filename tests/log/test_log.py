@@ -51,7 +51,7 @@ def test_replay_folds_the_log_and_does_not_run_the_learner(logged, db):
     assert str(olsim.replay(1, 4, db=db).hierarchy) == "A | C | D | B"
     assert [erc["l"] for erc in olsim.replay(3, 2, db=db).ercs] == [["B"], ["C"]]
     alter(
-        db, "UPDATE log_conditions SET learner = 'gone'; UPDATE log_experiments SET document = ''"
+        db, "UPDATE log_conditions SET learner = 'gone'; UPDATE log_experiments SET document = '{}'"
     )
     assert olsim.replay(2, db=db).hierarchy == logged[1].hierarchy
 

@@ -1,6 +1,5 @@
 import tomllib
 from collections import Counter
-from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -172,9 +171,10 @@ def test_the_way_that_is_drawn_is_the_witness(scenario, learner, keys, tmp_path,
     found = olsim.explore(scenario, learner, witness=tmp_path / "way.toml", db=db, **keys)
     with open_log(db) as log:
         page = Exploration(log, olsim.query("FROM explorations", db=db)[0])
-        way = page.witness_way
-        forms = {(edge["source"], edge["target"]): edge["forms"] for edge in page.edges}
-        assert page.drawn[way[0]]["start"]
-        assert page.drawn[way[-1]]["trap"]
-    for form, edge in zip(found.witness_forms, pairwise(way), strict=True):
-        assert form in forms[edge]
+        way = {move.source: move for move in page.moves if move.witnessed}
+    (node,) = way.keys() - {move.target for move in way.values()}
+    assert node.start
+    for form in found.witness_forms:
+        assert way[node].forms[0] == form
+        node = way[node].target
+    assert node.trap
