@@ -9,14 +9,17 @@ from random import Random
 from typing import Any
 
 import olsim
+from benchmarks.paradigms import paradigm
 from benchmarks.ranking import constraints, random_ercs
 from benchmarks.timing import scratch, timed
 
 
 def write_inputs(scale: int) -> None:
-    """Tableaux of 8 candidates under 10 constraints, and sets of ERCs over the same."""
-    random, con = Random(scale), constraints(6, 4)
-    ranking, lines = random.sample(range(len(con)), len(con)), ["\t\t\t" + "\t".join(con.names)]
+    """Tableaux of 8 candidates under 10 constraints, a corpus, ERCs, and a bare paradigm."""
+    random = Random(scale)
+    con = constraints(6, 4)
+    ranking = random.sample(range(len(con)), len(con))
+    lines = ["\t\t\t" + "\t".join(con.names)]
     for i in range(20 * scale):
         rows = [random.choices((0, 0, 0, 1, 2), k=len(con)) for _ in range(8)]
         rows.sort(key=lambda row: [row[c] for c in ranking])
@@ -25,6 +28,11 @@ def write_inputs(scale: int) -> None:
             for x, row in enumerate(rows)
         ]
     Path("data.txt").write_text("\n".join(lines), "utf-8")
+    tokens = [f"in{random.randrange(20 * scale)}" for _ in range(10_000 * scale)]
+    Path("tokens.txt").write_text("\n".join(tokens), "utf-8")
+    words = [",".join(row) for row in paradigm(20 * scale, scale)["paradigm"][1:]]
+    bare = ["stem,bare,plural,genitive,both", *(row.replace("-", "") for row in words)]
+    Path("words.csv").write_text("\n".join(bare), "utf-8")
     for name in "ab":
         rows = [",".join(["erc", *con.cells(e)]) for e in random_ercs(con, 30 * scale, 0.6, random)]
         Path(f"{name}.csv").write_text("\n".join([",".join(["", *con.names]), *rows]), "utf-8")
@@ -32,7 +40,9 @@ def write_inputs(scale: int) -> None:
 
 def jobs(scale: int) -> list[tuple[str, Any]]:
     system = "stress-length" if scale == 1 else "stress-length-aspiration"
-    pair, orders = ["cd", "bcd"], 1000 * scale
+    pair = ["cd", "bcd"]
+    orders = 1000 * scale
+    chains = 100 * scale
     return [
         ("--help", None),
         ("run broihier-cycle", partial(olsim.run, "broihier-cycle")),
@@ -57,6 +67,32 @@ def jobs(scale: int) -> list[tuple[str, Any]]:
         ),
         ("query learners-compared", partial(olsim.query, "learners-compared")),
         (f"hunt -l cd --tries {100 * scale}", partial(olsim.hunt, "cd", tries=100 * scale)),
+        (
+            "new words --from words.csv --force",
+            partial(olsim.new, "words", "words.csv", force=True),
+        ),
+        ("run words.toml", partial(olsim.run, "words.toml")),
+        ("predict words.toml", partial(olsim.predict, "words.toml")),
+        ("run data.txt -l gla", partial(olsim.run, "data.txt", ["gla"])),
+        ("predict data.txt", partial(olsim.predict, "data.txt")),
+        ("plot forms -o a.pdf --force", partial(olsim.plot, "forms", "a.pdf", force=True)),
+        ("fit data.txt --sigma 10", partial(olsim.fit, "data.txt", sigma=10)),
+        (
+            "run data.txt -l cd --stream tokens.txt",
+            partial(olsim.run, "data.txt", ["cd"], stream="tokens.txt"),
+        ),
+        (
+            f"evolve stress-length -l bcd --generations 10 --chains {chains} --set budget=30",
+            partial(
+                olsim.evolve, "stress-length", ["bcd"], generations=10, chains=chains, budget=30
+            ),
+        ),
+        (
+            f"compare pbs-voicing -l cd -l bcd --runs {chains} -o study --force",
+            partial(
+                olsim.compare, "pbs-voicing", learners=pair, runs=chains, output="study", force=True
+            ),
+        ),
     ]
 
 
