@@ -31,7 +31,7 @@ _SPEAKERS_PARSE = Role("speaker", "speaker’s parse")
 _BOTH_PARSES = Role("parse", "its parse, and the speaker’s")
 
 
-class Evaluation(NamedTuple):
+class ShownTableau(NamedTuple):
     grid: Grid
     under: str
     """Which grammar it is ranked by."""
@@ -49,7 +49,7 @@ class Evaluator:
         self._words = {word.label: word for word in words}
         self._stacks: dict[Tableau, Stack] = {}
 
-    def __call__(self, moment: Moment, changes: list[Change]) -> Evaluation | None:
+    def __call__(self, moment: Moment, changes: list[Change]) -> ShownTableau | None:
         form = moment.step.form
         if form and form not in self._words:
             datum = self._data.get(form)  # an agent may hear what no speaker of the scenario says
@@ -57,13 +57,13 @@ class Evaluator:
         word = self._words.get(_word_in_question(moment, changes))
         return self._of_word(moment, changes, word) if word else None
 
-    def _of_datum(self, moment: Moment, datum: Datum) -> Evaluation:
+    def _of_datum(self, moment: Moment, datum: Datum) -> ShownTableau:
         grammar, under = self._grammar(moment)
         errors = moment.events(Erred)
         if not datum.mappings:
             role = ERROR if errors else NO_ROLE
             rows = [(reading.pair(0), reading.against(0), role) for reading in datum.readings]
-            return Evaluation(
+            return ShownTableau(
                 tableaux.comparative_tableau(self.con, grammar.hierarchy, [rows]), under
             )
         reading = _reading(moment, datum, grammar)
@@ -74,9 +74,9 @@ class Evaluator:
         roles |= dict.fromkeys(losers, ERROR)
         contest = Contest(self._stack(tableau), winner, roles, self._observed.get(tableau, {}))
         grid = tableaux.violation_tableau(self.con, grammar, contest)
-        return Evaluation(grid, under, _remark(grammar, reading, losers))
+        return ShownTableau(grid, under, _remark(grammar, reading, losers))
 
-    def _of_word(self, moment: Moment, changes: list[Change], word: Word) -> Evaluation | None:
+    def _of_word(self, moment: Moment, changes: list[Change], word: Word) -> ShownTableau | None:
         taught = [event for event in moment.events(Mapped) if event.word == word.label]
         if taught and taught[-1].ground == "phonotactics":
             readings = self._scenario.languages.spoken(word).mappings
@@ -92,7 +92,7 @@ class Evaluator:
         rivals = each(readings[0].rivals(grammar.hierarchy, pooled=False))
         losers = [x for x in rivals if tableau.erc(winner, x) in stored]
         contest = Contest(Stack([tableau]), winner, {winner: HEARD} | dict.fromkeys(losers, ERROR))
-        return Evaluation(tableaux.violation_tableau(self.con, grammar, contest), under, remark)
+        return ShownTableau(tableaux.violation_tableau(self.con, grammar, contest), under, remark)
 
     def _grammar(self, moment: Moment) -> tuple[Grammar, str]:
         """The one from before the step. Of several hypotheses, the first that erred."""

@@ -42,7 +42,7 @@ class Move(NamedTuple):
     witnessed: bool
 
 
-class Exploration:
+class StateGraph:
     def __init__(self, log: Connection, row: Row) -> None:
         self.log = log
         self.row = row

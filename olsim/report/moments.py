@@ -13,7 +13,7 @@ from olsim.ot.erc import Erc
 
 E = TypeVar("E", bound=Event)
 
-Store = dict[Erc, str | None]
+Sources = dict[Erc, str | None]
 """Stored ERCs in the order in which they came, each with its source."""
 
 
@@ -21,7 +21,7 @@ class Moment(NamedTuple):
     step: Step
     before: State
     after: State
-    store: Store
+    store: Sources
     earlier: dict[Slot, Assigned]
     """For each feature that the step sets, its latest setting before the step, if any."""
 
@@ -29,7 +29,7 @@ class Moment(NamedTuple):
         return [event for event in self.step.events if isinstance(event, kind)]
 
 
-def store_of(state: State, history: Iterable[Event]) -> Store:
+def store_of(state: State, history: Iterable[Event]) -> Sources:
     """A state's ERCs, given the events that led to it."""
     sources = {event.erc: event.source for event in history if isinstance(event, Stored)}
     ercs = [erc for erc in sources if erc in state.ercs] + sorted(state.ercs - sources.keys())

@@ -12,7 +12,7 @@ from olsim.report import markup, probes, sentences
 from olsim.report.commands import Commands, Pick
 from olsim.report.comparison import Comparison, Trace
 from olsim.report.contents import Row, runs_of
-from olsim.report.exploration import Exploration
+from olsim.report.exploration import StateGraph
 from olsim.report.figures import catalogue
 from olsim.report.player import Player, player
 from olsim.report.shares import share_tables
@@ -124,7 +124,7 @@ class Sections:
         )
 
     def exploration(self, id: str, row: Row) -> Body:
-        found = Exploration(self.log, row)
+        found = StateGraph(self.log, row)
         graph = _Wanted("The graph of grammars", "states", Pick("exploration", [found.id]), found)
         plates = self._plates(id, [graph])
         return self._body("exploration", sentences.of_exploration(row), plates, id=id, found=found)

@@ -15,7 +15,7 @@ from olsim.ot.grammars.stack import Stack
 from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import Hierarchy, levels
 from olsim.ot.tableau import Tableau
-from olsim.report.moments import Store
+from olsim.report.moments import Sources
 from olsim.report.notation import spelled
 from olsim.report.tables import is_faithful, more, name_of_values, signs, told_apart
 from olsim.study.wording import percent
@@ -154,7 +154,7 @@ def comparative_tableau(
 
 
 def stored_ercs(
-    con: Con, hierarchy: Hierarchy, store: Store, new: Collection[Erc] = (), most: int = ERCS
+    con: Con, hierarchy: Hierarchy, store: Sources, new: Collection[Erc] = (), most: int = ERCS
 ) -> Grid:
     """Of too many, the latest."""
     rows = [(source or "", erc, NEW if erc in new else NO_ROLE) for erc, source in store.items()]

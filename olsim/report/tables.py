@@ -27,7 +27,7 @@ class Rung(NamedTuple):
     value: str | None
 
 
-class Piece(NamedTuple):
+class Glyph(NamedTuple):
     """One unit's sign, or a stretch of segments."""
 
     text: str
@@ -39,7 +39,7 @@ class LexiconGrid(NamedTuple):
     """For each morpheme, a cell for each feature, or one for its segments."""
 
     features: Sequence[str]
-    rows: dict[str, list[list[Piece]]]
+    rows: dict[str, list[list[Glyph]]]
     left_out: list[str]
 
 
@@ -92,19 +92,19 @@ def lexicon_grid(
     return LexiconGrid(features, rows, more(total - len(rows), "more morpheme"))
 
 
-def _signs_of(entry: str, earlier: str | None) -> list[list[Piece]]:
+def _signs_of(entry: str, earlier: str | None) -> list[list[Glyph]]:
     was = earlier or entry.translate(str.maketrans("+-", "??"))
     units = [
-        [Piece(signs(new), new == "?", new != old) for new, old in zip(unit, old_unit, strict=True)]
+        [Glyph(signs(new), new == "?", new != old) for new, old in zip(unit, old_unit, strict=True)]
         for unit, old_unit in zip(entry.split("."), was.split("."), strict=True)
     ]
     return list(map(list, zip(*units, strict=True)))
 
 
-def _segments_of(entry: str, earlier: str | None) -> list[list[Piece]]:
+def _segments_of(entry: str, earlier: str | None) -> list[list[Glyph]]:
     stretches = filter(None, _UNSET_SEGMENT.split(entry))
     changed = entry != earlier
-    return [[Piece(text, bool(_UNSET_SEGMENT.match(text)), changed) for text in stretches]]
+    return [[Glyph(text, bool(_UNSET_SEGMENT.match(text)), changed) for text in stretches]]
 
 
 def signs(values: str) -> str:

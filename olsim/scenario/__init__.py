@@ -23,7 +23,7 @@ from olsim.scenario.held_out import Item, read_items
 from olsim.scenario.languages import Languages
 from olsim.scenario.section import Natural, Positive, Probability, Section
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
-from olsim.scenario.universe import UNIVERSE_KEYS, Weighted, read_universe
+from olsim.scenario.universe import UNIVERSE_KEYS, Counted, read_universe
 from olsim.scenario.words import WORD_KEYS, listed_words, lookalikes
 
 __all__ = ["Document", "Scenario"]
@@ -244,7 +244,7 @@ class Scenario:
         data = [(datum, frequency) for datum, frequency in data if datum.input not in held_out]
         return self.dataset_of(data, test)
 
-    def dataset_of(self, data: Weighted, test: Sequence[Item] = ()) -> Dataset:
+    def dataset_of(self, data: Counted, test: Sequence[Item] = ()) -> Dataset:
         """Some data, with the scenario's settings and its base."""
         settings = read_settings(self.top, self.universe.con)
         observed: dict[Tableau, dict[str, float]] = {t: {} for t in self._tableaux(data, test)}
@@ -272,7 +272,7 @@ class Scenario:
             ercs=tuple(ercs.values()),
         )
 
-    def _tableaux(self, data: Weighted, test: Sequence[Item]) -> list[Tableau]:
+    def _tableaux(self, data: Counted, test: Sequence[Item]) -> list[Tableau]:
         """One for each input of the base, the data and the test, but no unasked-for strings."""
         segments = self.universe.segments
         base = () if segments and segments.stand_in.by_default else self.universe.tableaux

@@ -13,7 +13,6 @@ from olsim.ot.systems.segments.constraints import (
     ANY,
     EDGE,
     Align,
-    Automaton,
     Ban,
     Constraint,
     Dep,
@@ -21,8 +20,9 @@ from olsim.ot.systems.segments.constraints import (
     Match,
     Max,
     Place,
+    Transducer,
 )
-from olsim.ot.systems.segments.forms import ANYWHERE, CODA, NUCLEUS, ONSET, Slot
+from olsim.ot.systems.segments.forms import ANYWHERE, CODA, NUCLEUS, ONSET, SyllablePlace
 from olsim.ot.systems.segments.inventory import items
 from olsim.ot.systems.segments.operations import ExactlyOne
 from olsim.scenario.section import Section
@@ -31,11 +31,11 @@ WORD_EDGE = "#"
 BUNDLE_KEYS = ("ban", "align", "max", "dep", "among", "tier", "on")
 _SYLLABLE_PARTS = {"onset": ONSET, "nucleus": NUCLEUS, "coda": CODA}
 _SYLLABLE_CONSTRAINTS = {
-    "onset": Slot.BARE_NUCLEUS,
-    "no-coda": Slot.FIRST_CODA,
-    "no-complex": Slot.LATER_ONSET | Slot.LATER_CODA,
-    "no-complex-onset": Slot.LATER_ONSET,
-    "no-complex-coda": Slot.LATER_CODA,
+    "onset": SyllablePlace.BARE_NUCLEUS,
+    "no-coda": SyllablePlace.FIRST_CODA,
+    "no-complex": SyllablePlace.LATER_ONSET | SyllablePlace.LATER_CODA,
+    "no-complex-onset": SyllablePlace.LATER_ONSET,
+    "no-complex-coda": SyllablePlace.LATER_CODA,
 }
 _PLACE_FEATURES = ("labial", "coronal", "anterior", "distributed", "dorsal")
 _FAITHFULNESS = ("ident", "max", "dep")
@@ -90,7 +90,7 @@ class Vocabulary:
         rest = " ".join(item for item in items(bundle) if item not in parts)
         return Match(self.natural_class(rest), self.slots(_SYLLABLE_PARTS[p] for p in parts))
 
-    def slots(self, parts: Iterable[Slot]) -> Slot:
+    def slots(self, parts: Iterable[SyllablePlace]) -> SyllablePlace:
         if not self.syllables:
             raise OlsimError("this needs syllables; add syllables = true to a gen over segments")
         return reduce(or_, parts)
@@ -113,7 +113,7 @@ def read_con(entries: Mapping[str, Section]) -> Con:
     return Con.of(entries, faithful)
 
 
-def read_conditions(gen: Section, vocabulary: Vocabulary) -> tuple[Automaton, ...]:
+def read_conditions(gen: Section, vocabulary: Vocabulary) -> tuple[Transducer, ...]:
     with gen.at("one"):
         one = [ExactlyOne(vocabulary.match(bundle)) for bundle in gen.strings("one")]
     with gen.at("never"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from olsim.formats.paradigms import read_paradigm
-from olsim.learners.lexical.fitting import Fit, fit
+from olsim.learners.lexical.fitting import Analysis, fit
 from olsim.morphology.cuts import Cuts
 from olsim.morphology.proposals import propose_cuts
 from olsim.morphology.recutting import rederived
@@ -58,7 +58,7 @@ def _learnable(
             yield recut
 
 
-def _fit(cuts: Cuts, table: ParadigmTable, system: SegmentSystem) -> Fit | None:
+def _fit(cuts: Cuts, table: ParadigmTable, system: SegmentSystem) -> Analysis | None:
     words = words_of_cells(cuts.table(table, system.inventory).cells(), system)
     try:
         return fit(system.con, system, words, _WORK)

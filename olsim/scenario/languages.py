@@ -14,7 +14,7 @@ from olsim.ot.ranking.typology import Language, typology
 from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe, Winners
 from olsim.scenario.section import Section
-from olsim.scenario.universe import Weighted, read_ercs, read_observed
+from olsim.scenario.universe import Counted, read_ercs, read_observed
 from olsim.scenario.words import listed_words, overt_forms, read_words
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ Says = Literal["mappings", "phonotactics", "words"]
 
 
 class Corpus(NamedTuple):
-    data: Weighted
+    data: Counted
     target: Winners | None = None
     """The whole mapping that gave the data, if one did."""
     mappings: Sequence[tuple[Datum, float]] = ()
@@ -90,7 +90,7 @@ class Languages:
         return self._corpora[key]
 
     @cached_property
-    def listed(self) -> Weighted:
+    def listed(self) -> Counted:
         """The data that the scenario spells out."""
         top = self.top
         data = read_ercs(top, self.universe.con) + read_observed(top, self.universe)
@@ -129,7 +129,7 @@ class Languages:
         assert self.universe.segments, "a scenario with a paradigm has segments"
         return words_of_cells(self.cells, self.universe.segments)
 
-    def _own_inputs(self, forms: Mapping[str, float]) -> Weighted:
+    def _own_inputs(self, forms: Mapping[str, float]) -> Counted:
         """Bare overt forms, each taken as its own input. Two spellings of one are one."""
         data: dict[str, Datum] = {}
         counts: dict[str, float] = {}
@@ -201,7 +201,7 @@ class Languages:
         ]
         return Corpus(data, winners)
 
-    def _weighted(self, data: Weighted) -> Weighted:
+    def _weighted(self, data: Counted) -> Counted:
         """An input's frequency is shared among its outputs. One with none listed counts as 1."""
         listed: dict[str | None, float] = defaultdict(float)
         for datum, frequency in read_observed(self.top, self.universe):

@@ -14,7 +14,7 @@ from olsim.scenario.forms import FormIndex
 from olsim.scenario.held_out import read_items
 from olsim.scenario.languages import Corpus, Languages, Says
 from olsim.scenario.section import Amount, Positive, Probability, Section
-from olsim.scenario.universe import Weighted
+from olsim.scenario.universe import Counted
 
 SPEAKER_KEYS = ("forms", "frequencies", "weigh", "opening", "rate", "onset", "noise", "says")
 """Keys that the top of a scenario may also have, as defaults for all its speakers."""
@@ -144,7 +144,7 @@ def _of_stream(stream: TokenStream, noise: float) -> list[Speaker]:
     return speakers
 
 
-def _said(entry: _Entry, corpus: Corpus) -> Weighted:
+def _said(entry: _Entry, corpus: Corpus) -> Counted:
     """The speaker's list of forms, each with its frequency."""
     weights = dict(corpus.data)
     index = FormIndex(weights)

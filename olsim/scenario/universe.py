@@ -19,7 +19,7 @@ UNIVERSE_KEYS = (
     *("faithfulness", "fixed"),
 )
 
-Weighted = list[tuple[Datum, float]]
+Counted = list[tuple[Datum, float]]
 
 
 def read_universe(top: Section) -> Universe:
@@ -58,7 +58,7 @@ def _con_and_gen(top: Section) -> tuple[Con, Gen]:
     return metrical.con, metrical.gen
 
 
-def read_ercs(top: Section, con: Con) -> Weighted:
+def read_ercs(top: Section, con: Con) -> Counted:
     dataset = dataset_in(top)
     if dataset and "ercs" not in top:
         return [(Datum.of_erc(erc), 1.0) for erc in dataset.ercs]
@@ -73,7 +73,7 @@ def read_ercs(top: Section, con: Con) -> Weighted:
     return data
 
 
-def read_observed(top: Section, universe: Universe) -> Weighted:
+def read_observed(top: Section, universe: Universe) -> Counted:
     if dataset := dataset_in(top):
         return dataset.heard()
     data = []

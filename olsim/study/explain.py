@@ -23,7 +23,7 @@ from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.weighted import Weighted
 from olsim.ot.hierarchy import Hierarchy, levels
 from olsim.ot.ranking.rcd import minimal_conflict
-from olsim.study.history import History, Record
+from olsim.study.history import Conclusions, Record
 from olsim.study.wording import percent
 
 _REASONS = {
@@ -68,7 +68,7 @@ class Explainer:
         self.con = trajectory.con
         self.space = space
         self.state = trajectory.state(at)
-        self.history = History(trajectory, at)
+        self.history = Conclusions(trajectory, at)
         self.slots: dict[str, tuple[Slot, ...]] = {}
         """By morpheme."""
         if space:

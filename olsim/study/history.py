@@ -37,7 +37,7 @@ class Record(NamedTuple):
     occasion: "Record | None"
 
 
-class History:
+class Conclusions:
     """Up to the end of a step, by default the last."""
 
     def __init__(self, trajectory: Trajectory, at: int | None) -> None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import olsim
 from olsim.log.connection import open_log
-from olsim.report.exploration import Exploration
+from olsim.report.exploration import StateGraph
 from olsim.sim.explore import limits
 from olsim.sim.explore.explorer import explore
 from olsim.sim.explore.strategies import erc_scenarios
@@ -170,7 +170,7 @@ def test_explore_obeys_a_budget(db):
 def test_the_way_that_is_drawn_is_the_witness(scenario, learner, keys, tmp_path, db):
     found = olsim.explore(scenario, learner, witness=tmp_path / "way.toml", db=db, **keys)
     with open_log(db) as log:
-        page = Exploration(log, olsim.query("FROM explorations", db=db)[0])
+        page = StateGraph(log, olsim.query("FROM explorations", db=db)[0])
         way = {move.source: move for move in page.moves if move.witnessed}
     (node,) = way.keys() - {move.target for move in way.values()}
     assert node.start

@@ -7,7 +7,14 @@ from math import prod
 from typing import NamedTuple
 
 from olsim.learners.lexical.obstacles import Obstacle, irreconcilable, rivals
-from olsim.learners.lexical.search import MAX_WORK, PATIENCE, Option, Options, Search, Solution
+from olsim.learners.lexical.search import (
+    MAX_WORK,
+    PATIENCE,
+    Menu,
+    Option,
+    Search,
+    Solution,
+)
 from olsim.learners.lexical.segment_skeleton import MAX_FORMS
 from olsim.learners.lexical.spaces import Parts, Space, lexical_space
 from olsim.learners.lexicon import Lexicon
@@ -23,13 +30,13 @@ _LEXICA_TRIED = 64
 _LEXICA_TOLD = 3
 
 
-class Fit(NamedTuple):
+class Analysis(NamedTuple):
     lexicon: dict[str, Units]
     hierarchy: Hierarchy
     work: int
 
 
-class Conflict(NamedTuple):
+class WordConflict(NamedTuple):
     """Words that no lexicon and ranking give, though some give any fewer."""
 
     words: tuple[Word, ...]
@@ -86,7 +93,7 @@ class Problem:
 
     def solve(
         self,
-        options: Options,
+        options: Menu,
         words: Iterable[Word] | None = None,
         *,
         restrictive: bool = False,
@@ -107,7 +114,7 @@ class Problem:
         self.exhaustive = search.exhaustive
         return solution
 
-    def conflict(self) -> Conflict | None:
+    def conflict(self) -> WordConflict | None:
         """None if the words have a solution."""
         options = self.all_options()
         suspects = sorted(self.lexicon.words)
@@ -128,7 +135,7 @@ class Problem:
     def _minus_r(self, store: int) -> int:
         return -r_measure(self.space.conditions.rank(store), self.space.con.faithfulness)
 
-    def _explained(self, words: Sequence[Word], options: Options) -> Conflict:
+    def _explained(self, words: Sequence[Word], options: Menu) -> WordConflict:
         names = list(dict.fromkeys(name for word in words for name in word.names))
         reasons: dict[tuple[Obstacle, ...], None] = {}
         for lexicon in islice(product(*(options[name] for name in names)), _LEXICA_TRIED):
@@ -147,7 +154,7 @@ class Problem:
             if lacking := self.space.lacking(self.lexicon.entries[name]):
                 sentences.append(f"For {name}, {lacking}")
         pairs = tuple(dict.fromkeys(obstacle for reason in reasons for obstacle in reason))
-        return Conflict(tuple(words), pairs, ". ".join(sentences) + ".", self.work)
+        return WordConflict(tuple(words), pairs, ". ".join(sentences) + ".", self.work)
 
 
 def fit(
@@ -157,19 +164,19 @@ def fit(
     work: int = MAX_WORK,
     *,
     restrictive: bool = False,
-) -> Fit | None:
+) -> Analysis | None:
     """The first grammar found or, if `restrictive`, the one that `cpr-search` finds."""
     problem = _problem(con, system, words, work)
     patience = PATIENCE if restrictive else 0
     solution = problem.solve(problem.all_options(), restrictive=restrictive, patience=patience)
     if solution is None:
         return None
-    return Fit(solution.forms, problem.space.conditions.rank(solution.store), problem.work)
+    return Analysis(solution.forms, problem.space.conditions.rank(solution.store), problem.work)
 
 
 def conflict(
     con: Con, system: System | SegmentSystem, words: Iterable[Word], work: int = MAX_WORK
-) -> Conflict | None:
+) -> WordConflict | None:
     return _problem(con, system, words, work).conflict()
 
 

@@ -9,7 +9,7 @@ from olsim.learners.lexical.conditions import conditions_of
 from olsim.ot.bits import each
 from olsim.ot.con import Con
 from olsim.ot.data import Mapping
-from olsim.ot.systems.segments.constraints import Automaton, Ident
+from olsim.ot.systems.segments.constraints import Ident, Transducer
 from olsim.ot.systems.system import System
 
 
@@ -43,7 +43,7 @@ def plainly_output_driven(system: System) -> bool:
         return len(ident.values[0]) == 1 and not every_unit & ~ident.where.segments
 
     return all(
-        plain(constraint) if isinstance(constraint, Ident) else isinstance(constraint, Automaton)
+        plain(constraint) if isinstance(constraint, Ident) else isinstance(constraint, Transducer)
         for constraint in system.constraints
     )
 

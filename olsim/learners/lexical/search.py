@@ -27,7 +27,7 @@ class Option(NamedTuple):
     form: Units
 
 
-Options = Mapping[str, Sequence[Option]]
+Menu = Mapping[str, Sequence[Option]]
 """For each morpheme, the cheapest first."""
 
 
@@ -66,7 +66,7 @@ class Search:
         self,
         space: Space,
         words: Iterable[Word],
-        options: Options,
+        options: Menu,
         given: int = 0,
         *,
         penalty: Callable[[int], int] | None = None,
@@ -175,7 +175,12 @@ class Search:
         return self._propagate(_Node(node.hubs, offers, store))
 
     def _refine(
-        self, leaf: _Leaf, offer: _Offer | None, word: Word, hubs: dict[str, Option], store: int
+        self,
+        leaf: _Leaf,
+        offer: _Offer | None,
+        word: Word,
+        hubs: dict[str, Option],
+        store: int,
     ) -> _Offer:
         """A leaf's alternatives, once they must give one more word."""
         options = self.options[leaf] if isinstance(leaf, str) else [Option(0, ())]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from olsim.ot.systems.features import Shape, Units, morphs
 from olsim.ot.systems.functions import Function
-from olsim.ot.systems.segments.constraints import Automaton, Constraint, Dep, Ident, Max
+from olsim.ot.systems.segments.constraints import Constraint, Dep, Ident, Max, Transducer
 from olsim.ot.systems.segments.forms import Edit, Source, sources
 
 Outputs = NDArray[np.int64]
@@ -39,7 +39,7 @@ class Frame:
                 marks[:, c] = constraint(self.shape, input, list(self.rows))
         return marks
 
-    def marks(self, automaton: Automaton) -> NDArray[np.int64]:
+    def marks(self, automaton: Transducer) -> NDArray[np.int64]:
         """Run it over every output, taking each distinct step once."""
         total = np.zeros(len(self.outputs), np.int64)
         states = [automaton.start]
@@ -69,7 +69,7 @@ class Frame:
     def _markedness(self) -> NDArray[np.int64]:
         marks = np.zeros((len(self.outputs), len(self._constraints)), np.int64)
         for c, constraint in enumerate(self._constraints):
-            if isinstance(constraint, Automaton):
+            if isinstance(constraint, Transducer):
                 marks[:, c] = self.marks(constraint)
         return marks
 

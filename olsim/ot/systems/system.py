@@ -15,7 +15,7 @@ from olsim.ot.systems.features import Input, Shape, Units, length_of, morphs
 from olsim.ot.systems.frames import Frame, Outputs
 from olsim.ot.systems.functions import Function
 from olsim.ot.systems.paradigms import distinct_words
-from olsim.ot.systems.segments.constraints import Automaton, Constraint
+from olsim.ot.systems.segments.constraints import Constraint, Transducer
 from olsim.ot.systems.segments.costs import Costs
 from olsim.ot.systems.segments.forms import sources
 from olsim.ot.systems.segments.machine import Alphabet, Machine
@@ -50,7 +50,7 @@ class System(Gen):
         constraints: Sequence[Constraint | Function],
         *,
         keep: int = 0,
-        conditions: Sequence[Automaton] = (),
+        conditions: Sequence[Transducer] = (),
         candidates: Candidates | None = None,
     ) -> None:
         self.spelling = spelling

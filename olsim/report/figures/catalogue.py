@@ -7,7 +7,7 @@ from olsim.log.connection import Connection
 from olsim.ot.errors import OlsimError, unknown
 from olsim.report.comparison import Comparison
 from olsim.report.contents import Contents, Row, runs_of
-from olsim.report.exploration import Exploration
+from olsim.report.exploration import StateGraph
 from olsim.report.figures import (
     canvas,
     curves,
@@ -24,7 +24,7 @@ from olsim.report.notation import written_in
 from olsim.study.findings import Findings
 from olsim.study.generations import Generations
 
-Subject = Comparison | Findings | Generations | Exploration
+Subject = Comparison | Findings | Generations | StateGraph
 
 _FIGURES: dict[type[Subject], dict[str, Callable[[Any], Figure]]] = {
     Comparison: {
@@ -44,7 +44,7 @@ _FIGURES: dict[type[Subject], dict[str, Callable[[Any], Figure]]] = {
         "order": sweeps.order,
     },
     Generations: {"generations": generations.shares},
-    Exploration: {"states": states.states},
+    StateGraph: {"states": states.states},
 }
 KINDS = tuple(dict.fromkeys(kind for figures in _FIGURES.values() for kind in figures))
 
@@ -52,7 +52,7 @@ _NEEDS = {
     Comparison: "single runs: make some with olsim run, or pick any, a sweep's too, with --run",
     Findings: "a sweep: make one with olsim sweep, or pick one with --experiment",
     Generations: "generations: make some with olsim evolve, or pick them with --experiment",
-    Exploration: "an exploration: make one with olsim explore, or pick one with --exploration",
+    StateGraph: "an exploration: make one with olsim explore, or pick one with --exploration",
 }
 _SUBJECTS: dict[str, type[Subject]] = {"run": Comparison, "sweep": Findings, "evolve": Generations}
 """What each kind of experiment is read as."""
@@ -74,9 +74,9 @@ def draw(kind: str, log: Connection, contents: Contents) -> Figure:
 
 def _subject(kind: str, log: Connection, contents: Contents) -> tuple[Subject, str]:
     suited = [subject for subject, figures in _FIGURES.items() if kind in figures]
-    if Exploration in suited and contents.explorations:
+    if StateGraph in suited and contents.explorations:
         row = contents.explorations[-1]
-        return Exploration(log, row), row["notation"]
+        return StateGraph(log, row), row["notation"]
     if Comparison in suited and contents.runs:
         if kind == "hasse" and len(contents.runs) > 1:
             raise OlsimError("a Hasse diagram is of one run; give --run once")

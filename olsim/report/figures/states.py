@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from olsim.report.exploration import Exploration, Move, Node
+from olsim.report.exploration import Move, Node, StateGraph
 from olsim.report.figures import canvas, layered
 from olsim.report.figures.canvas import ALARM, GREY, INK, Figure
 from olsim.report.figures.layered import Box, Edge
@@ -38,7 +38,7 @@ _WITNESSED: dict[str, Any] = {"color": ALARM, "linewidth": 1.5, "zorder": 2}
 _NO_BOX: dict[str, Any] = {"linewidth": 0, "facecolor": "none"}
 
 
-def states(found: Exploration) -> Figure:
+def states(found: StateGraph) -> Figure:
     row = found.row
     remarks = ["Percentages: the chance of ending there."]
     if len(found.nodes) < row["states"]:
@@ -65,7 +65,7 @@ def states(found: Exploration) -> Figure:
     return figure
 
 
-def _graph(found: Exploration) -> tuple[Figure, Axes]:
+def _graph(found: StateGraph) -> tuple[Figure, Axes]:
     """A move's label is a box of its own, in a layer between those of the grammars."""
     place = found.numbers
     layers = {node: 2 * layer for node, layer in layered.layers(place, _downward(found)).items()}
@@ -82,7 +82,7 @@ def _graph(found: Exploration) -> tuple[Figure, Axes]:
     return layered.draw(boxes, edges, layers, drop=0.24)
 
 
-def _downward(found: Exploration) -> Iterator[tuple[Node, Node]]:
+def _downward(found: StateGraph) -> Iterator[tuple[Node, Node]]:
     """Every move, nearest the start first, but for one that would close a cycle."""
     below = {node: {node} for node in found.numbers}
     for source, target, *_ in found.moves:
@@ -93,7 +93,7 @@ def _downward(found: Exploration) -> Iterator[tuple[Node, Node]]:
                     nodes |= below[target]
 
 
-def _outline(found: Exploration) -> tuple[Figure, Axes]:
+def _outline(found: StateGraph) -> tuple[Figure, Axes]:
     """A row for each grammar, indented under the one that it is first reached from."""
     moves = {move[:2]: move for move in found.moves}
     figure, (axes,) = canvas.panels(1, (1, 1))
@@ -127,7 +127,7 @@ def _outline(found: Exploration) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _depth_first(found: Exploration) -> Iterator[tuple[Node, int]]:
+def _depth_first(found: StateGraph) -> Iterator[tuple[Node, int]]:
     children: dict[Node | None, list[Node]] = defaultdict(list)
     for node in found.numbers:
         children[found.parents[node]].append(node)

@@ -13,14 +13,14 @@ from olsim.ot.grammars.observations import Observations
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community
 from olsim.scenario.held_out import Item
-from olsim.sim.run.score import Tested
+from olsim.sim.run.score import HeldOut
 
 ITEMS_LISTED = 20
 
 
 def judge_optima(
     state: State, community: Community, gives: Callable[[Datum], bool]
-) -> tuple[float | None, tuple[Tested, ...]]:
+) -> tuple[float | None, tuple[HeldOut, ...]]:
     """The share of the items with an answer that are right, and the first few, wrong ones first."""
     grammar = state.grammar.noiseless()
 
@@ -33,7 +33,7 @@ def judge_optima(
     judged.sort(key=lambda pair: pair[1] is not False)
     verdicts = [right for _, right in judged if right is not None]
     tested = tuple(
-        Tested(item.input, _outputs(item, state, community.universe), right)
+        HeldOut(item.input, _outputs(item, state, community.universe), right)
         for item, right in judged[:ITEMS_LISTED]
     )
     return (fmean(verdicts) if verdicts else None), tested

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from olsim.ot.hierarchy import Hierarchy
 
 
-class Tested(NamedTuple):
+class HeldOut(NamedTuple):
     input: str
     outputs: tuple[str, ...]
     """With no noise. There are several if they tie, and none if a morpheme was never heard."""
@@ -50,7 +50,7 @@ class Score(NamedTuple):
     """The lexicon, with the defaults for any features that are unset."""
     test_accuracy: float | None = None
     """Like `accuracy`, on the test items that have an answer or a star. None if there are none."""
-    tested: tuple[Tested, ...] | None = None
+    tested: tuple[HeldOut, ...] | None = None
     """The first few test items, any that are wrong before the others."""
     speaks: str | None = None
     """For an agent of evolve, the name of its language."""

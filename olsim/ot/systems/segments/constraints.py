@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 from olsim.ot.bits import mask_of
-from olsim.ot.systems.segments.forms import ANYWHERE, Edit, Slot, Source
+from olsim.ot.systems.segments.forms import ANYWHERE, Edit, Source, SyllablePlace
 
 EVERY_SEGMENT = -1
 
@@ -37,7 +37,7 @@ class Match(NamedTuple):
     """A kind of output segment."""
 
     segments: int = EVERY_SEGMENT
-    slots: Slot = ANYWHERE
+    slots: SyllablePlace = ANYWHERE
     place: Place = WHOLE_WORD
 
     def has(self, edit: Edit) -> bool:
@@ -92,7 +92,7 @@ class Dep:
         return edit.source is None and self.where.has(edit)
 
 
-class Automaton(ABC):
+class Transducer(ABC):
     """A constraint with a memory. Edits that look alike to every automaton share their work."""
 
     @property
@@ -113,7 +113,7 @@ class Automaton(ABC):
 
 
 @dataclass(frozen=True)
-class Ban(Automaton):
+class Ban(Transducer):
     """A mark for each match of each sequence, among the segments of the tier.
 
     The sequences lie end to end in one set of bits. A state has the bit of each element up to
@@ -167,7 +167,7 @@ class Ban(Automaton):
 
 
 @dataclass(frozen=True)
-class Align(Automaton):
+class Align(Transducer):
     """For each segment that matches, a mark for each one between it and an edge.
 
     The state counts the segments so far or, for the right edge, the matches so far.
@@ -193,4 +193,4 @@ class Align(Automaton):
         return state + matches, state
 
 
-Constraint = Ident | Max | Dep | Automaton
+Constraint = Ident | Max | Dep | Transducer

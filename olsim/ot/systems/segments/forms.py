@@ -33,7 +33,7 @@ class Source(NamedTuple):
     ends_word: bool
 
 
-class Slot(IntFlag):
+class SyllablePlace(IntFlag):
     """A place in the syllable. These tell where syllables begin, so no boundary is needed."""
 
     FIRST_ONSET = 1
@@ -45,11 +45,11 @@ class Slot(IntFlag):
     UNSYLLABIFIED = 64
 
 
-ONSET = Slot.FIRST_ONSET | Slot.LATER_ONSET
-NUCLEUS = Slot.NUCLEUS_AFTER_ONSET | Slot.BARE_NUCLEUS
-CODA = Slot.FIRST_CODA | Slot.LATER_CODA
-SYLLABLE_START = Slot.FIRST_ONSET | Slot.BARE_NUCLEUS
-ANYWHERE = ONSET | NUCLEUS | CODA | Slot.UNSYLLABIFIED
+ONSET = SyllablePlace.FIRST_ONSET | SyllablePlace.LATER_ONSET
+NUCLEUS = SyllablePlace.NUCLEUS_AFTER_ONSET | SyllablePlace.BARE_NUCLEUS
+CODA = SyllablePlace.FIRST_CODA | SyllablePlace.LATER_CODA
+SYLLABLE_START = SyllablePlace.FIRST_ONSET | SyllablePlace.BARE_NUCLEUS
+ANYWHERE = ONSET | NUCLEUS | CODA | SyllablePlace.UNSYLLABIFIED
 
 
 class Edit(NamedTuple):
@@ -57,7 +57,7 @@ class Edit(NamedTuple):
 
     source: Source | None
     output: int | None
-    slot: Slot = Slot.UNSYLLABIFIED
+    slot: SyllablePlace = SyllablePlace.UNSYLLABIFIED
 
 
 def joined(input: Input) -> Segments:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from olsim.ot.systems.segments.constraints import Automaton, Constraint
+from olsim.ot.systems.segments.constraints import Constraint, Transducer
 from olsim.ot.systems.segments.costs import FIELD
-from olsim.ot.systems.segments.forms import SYLLABLE_START, Edit, Slot, Source
+from olsim.ot.systems.segments.forms import SYLLABLE_START, Edit, Source, SyllablePlace
 from olsim.ot.systems.segments.inventory import Segments
 from olsim.ot.systems.segments.operations import Operations
 
@@ -49,10 +49,10 @@ class Machine:
         self.alphabet = alphabet
         self.operations = operations
         fields = [(FIELD * c, constraint) for c, constraint in enumerate(constraints)]
-        self._memoryless = [(shift, c) for shift, c in fields if not isinstance(c, Automaton)]
-        self._automata: list[tuple[int | None, Automaton]] = [
+        self._memoryless = [(shift, c) for shift, c in fields if not isinstance(c, Transducer)]
+        self._automata: list[tuple[int | None, Transducer]] = [
             *((None, guard) for guard in operations.guards),
-            *((shift, c) for shift, c in fields if isinstance(c, Automaton)),
+            *((shift, c) for shift, c in fields if isinstance(c, Transducer)),
         ]
         self._states = _Numbering()
         self._states.number(tuple(automaton.start for _, automaton in self._automata))
@@ -117,7 +117,7 @@ class Machine:
     def _edits(self, source: Source | None, outputs: Segments) -> Iterator[Edit]:
         syllables = self.operations.syllables
         for output in outputs:
-            for slot in syllables.slots(output) if syllables else [Slot.UNSYLLABIFIED]:
+            for slot in syllables.slots(output) if syllables else [SyllablePlace.UNSYLLABIFIED]:
                 yield Edit(source, output, slot)
 
     def _choices(self, edits: Iterable[Edit]) -> Choices:

@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from olsim.ot.systems.segments.constraints import Automaton, Match
+from olsim.ot.systems.segments.constraints import Match, Transducer
 from olsim.ot.systems.segments.forms import (
     CODA,
     NUCLEUS,
     ONSET,
     SYLLABLE_START,
     Edit,
-    Slot,
+    SyllablePlace,
 )
 from olsim.ot.systems.segments.inventory import Segments
 
 
 @dataclass(frozen=True)
-class Syllables(Automaton):
+class Syllables(Transducer):
     """Marks whatever is not a string of syllables, each with one nucleus.
 
     The state is 0 at the start, n in the nth place of an onset, -1 in a nucleus, and -1 - n in
@@ -29,30 +29,30 @@ class Syllables(Automaton):
     longest_onset: int | None = None
     longest_coda: int | None = None
 
-    def slots(self, segment: int) -> Iterator[Slot]:
+    def slots(self, segment: int) -> Iterator[SyllablePlace]:
         yield from NUCLEUS if self.nuclei >> segment & 1 else ONSET | CODA
 
-    def view(self, edit: Edit) -> Slot | None:
+    def view(self, edit: Edit) -> SyllablePlace | None:
         return None if edit.output is None else edit.slot
 
-    def step(self, state: int, view: Slot | None) -> tuple[int, int]:
+    def step(self, state: int, view: SyllablePlace | None) -> tuple[int, int]:
         in_onset = state > 0
         match view:
-            case Slot.FIRST_ONSET:
+            case SyllablePlace.FIRST_ONSET:
                 return 1, in_onset or self.longest_onset == 0
-            case Slot.LATER_ONSET if self.longest_onset is None:
+            case SyllablePlace.LATER_ONSET if self.longest_onset is None:
                 return state, not in_onset
-            case Slot.LATER_ONSET:
+            case SyllablePlace.LATER_ONSET:
                 return state + 1, not in_onset or state == self.longest_onset
-            case Slot.NUCLEUS_AFTER_ONSET:
+            case SyllablePlace.NUCLEUS_AFTER_ONSET:
                 return -1, not in_onset
-            case Slot.BARE_NUCLEUS:
+            case SyllablePlace.BARE_NUCLEUS:
                 return -1, in_onset
-            case Slot.FIRST_CODA:
+            case SyllablePlace.FIRST_CODA:
                 return -2, state != -1 or self.longest_coda == 0
-            case Slot.LATER_CODA if self.longest_coda is None:
+            case SyllablePlace.LATER_CODA if self.longest_coda is None:
                 return state, state >= -1
-            case Slot.LATER_CODA:
+            case SyllablePlace.LATER_CODA:
                 return state - 1, state >= -1 or -1 - state == self.longest_coda
         return state, 0
 
@@ -61,7 +61,7 @@ class Syllables(Automaton):
 
 
 @dataclass(frozen=True)
-class ExactlyOne(Automaton):
+class ExactlyOne(Transducer):
     """Marks a word that has no such segment, or a second."""
 
     target: Match
@@ -77,7 +77,7 @@ class ExactlyOne(Automaton):
 
 
 @dataclass(frozen=True)
-class FewInsertions(Automaton):
+class FewInsertions(Transducer):
     """Marks an insertion past the limit for a word."""
 
     limit: int
@@ -90,7 +90,7 @@ class FewInsertions(Automaton):
 
 
 @dataclass(frozen=True)
-class Spells(Automaton):
+class Spells(Transducer):
     """Marks any output but one. The state is how much of it has been spelled."""
 
     output: Segments
@@ -119,7 +119,7 @@ class Operations(NamedTuple):
     insert: Segments = ()
     syllables: Syllables | None = None
     most_inserted: int | None = None
-    conditions: tuple[Automaton, ...] = ()
+    conditions: tuple[Transducer, ...] = ()
     """No candidate has a mark from one of these."""
 
     @property
@@ -127,7 +127,7 @@ class Operations(NamedTuple):
         return not self.insert or self.most_inserted is not None
 
     @property
-    def guards(self) -> tuple[Automaton, ...]:
+    def guards(self) -> tuple[Transducer, ...]:
         """Everything that rules a candidate out."""
         guards = list(self.conditions)
         if self.syllables:
