@@ -17,7 +17,8 @@ _MANY_ROWS = 50_000
 _FOR_MANY_ROWS = """
     SET threads = 1;  -- more take half as much processor time again, which the workers need
     SET checkpoint_threshold = '1KB';  -- straight into the file, not first into the .wal
-    SET max_vacuum_tasks = 0;  -- do not compress the last turn's rows again to merge them"""
+    SET max_vacuum_tasks = 0;  -- do not compress the last turn's rows again to merge them
+    SET disabled_compression_methods = 'fsst,alprd';  -- dear to try, and they gain little here"""
 
 
 def insert_packed(connection: Connection, packed: Sequence[Rows]) -> None:

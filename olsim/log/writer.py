@@ -24,7 +24,7 @@ from olsim.sim.run.chunk import NOTHING
 
 Row = Mapping[str, Any]
 
-_SHORTEST_WAIT = 1.0
+_SHORTEST_WAIT = 2.0
 _LONGEST_WAIT = 5.0
 """The seconds between turns grow from the one to the other, as turns cost less if they are few."""
 _WAIT_SHARE = 0.25
