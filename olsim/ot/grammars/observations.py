@@ -62,9 +62,9 @@ def _stack(tableaux: tuple[Tableau, ...], evaluations: int) -> Stack:
 
 def _locate(datum: Datum, contests: dict[str, Tableau]) -> tuple[Tableau, list[int]]:
     """A tableau, and the candidates whose winning makes the datum true."""
-    ercs = [reading for reading in datum.readings if isinstance(reading, BareErc)]
-    if not ercs:
+    if datum.mappings:
         return datum.mappings[0].tableau, [mapping.winner for mapping in datum.mappings]
+    ercs = [reading for reading in datum.readings if isinstance(reading, BareErc)]
     if len(ercs) > 1:
         return contest_of(ercs), list(range(1, len(ercs) + 1))
     # An ERC and its reverse are two outputs of one input.

@@ -71,7 +71,7 @@ class Weighted(Grammar, frozen=True):
 
     def optima(self, tableau: Tableau) -> int:
         penalties = self.penalties(tableau)
-        least = penalties.min()
+        least = penalties.item(penalties.argmin())  # several times quicker than min
         return mask_of((penalties <= least + TIE * abs(least)).nonzero()[0].tolist())
 
     def satisfies(self, bare: BareErc) -> bool:
@@ -103,13 +103,15 @@ class Weighted(Grammar, frozen=True):
         for rows, padding in contests(stack, self._in_reach(stack, weights), wanted):
             marks = stack.violations[rows.ravel()]
             tableaux, places = np.nonzero(wanted[rows] & ~padding)
+            counter = np.min_scalar_type(rows.shape[1])  # bytes add up many times faster
+            own = np.zeros(len(tableaux))
             for block in weights:
                 penalties = product(marks, block).reshape(*rows.shape, -1)
                 penalties[padding] = np.inf
                 odds = self._odds(penalties, penalties.min(axis=1, keepdims=True))
-                all_odds = odds.sum(axis=1, dtype=np.promote_types(odds.dtype, np.int32))
-                own = odds[tableaux, places] / all_odds[tableaux]
-                totals[rows[tableaux, places]] += own.sum(axis=1)
+                all_odds = odds.sum(axis=1, dtype=np.promote_types(odds.dtype, counter))
+                own += (odds[tableaux, places] / all_odds[tableaux]).sum(axis=1)
+            totals[rows[tableaux, places]] = own
         return totals[chosen.rows] / stack.evaluations
 
     def _in_reach(self, stack: Stack, weights: list[Floats]) -> NDArray[np.bool_]:
@@ -140,7 +142,7 @@ class Weighted(Grammar, frozen=True):
         """In proportion to each candidate's chance."""
         if self.strategy in MAXENT:
             return np.exp(least - penalties)
-        return penalties <= least + TIE * abs(least)
+        return (penalties <= least + TIE * abs(least)).view(np.uint8)
 
     def _weigh(self, values: Floats) -> Floats:
         if self.strategy in EXPONENTIAL:
