@@ -4,6 +4,7 @@ Importing numba and loading cached code takes about half a second, and compiling
 a kernel is interpreted until its caller finds the job long enough to be worth that.
 """
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
@@ -18,6 +19,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 PATIENCE = 1.5
 """A job is compiled if it would take more than this many seconds interpreted."""
+_LOADING_SHARE = 1 / 3
+"""This much of that patience is enough where the code has been compiled before."""
 
 _KERNELS: dict[Callable[..., Any], tuple[str, ...]] = {}
 """Each kernel, and those of its variables that are unsigned."""
@@ -61,8 +64,8 @@ class Routine:
 
     def expect(self, seconds: float) -> None:
         """Compile from now on, if the rest of a job would take this long without."""
-        if seconds > PATIENCE:
-            self.compiled = True
+        if not self.compiled and seconds > PATIENCE * _LOADING_SHARE:
+            self.compiled = seconds > PATIENCE or _is_cached(self.function)
 
     def charge(self, seconds: float) -> None:
         """Where the rest of a job cannot be foreseen, count what has been spent so far."""
@@ -83,21 +86,38 @@ def interpreted(argument: Any) -> Any:
 def _compile(function: Any) -> Any:
     import numba
 
-    kernels = _reached(function)
-    for called in kernels[1:]:
+    for called in _reached(function)[1:]:
         _register(called)
-    # numba's cache notices changes to one file only, and names all closures of a function alike.
-    # A name that stands for every kernel in reach, and its source, makes up for both.
-    digest = sha256()
-    for reached in kernels:
-        digest.update(reached.__qualname__.encode())
-        digest.update(_source(reached.__code__.co_filename))
     named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
-    named.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:16]}"
+    named.__qualname__ = _cache_name(function)
     try:
         return numba.njit(named, cache=True, **_OPTIONS)
     except RuntimeError:  # neither the package's folder nor the user's cache can be written to
         return numba.njit(named, **_OPTIONS)
+
+
+@cache
+def _cache_name(function: Any) -> str:
+    """A name that stands for the compiler, and for every kernel in reach and its source.
+
+    numba's cache notices changes to one file only, and names all closures of a function alike.
+    """
+    from importlib.metadata import version
+
+    digest = sha256(version("numba").encode())
+    for reached in _reached(function):
+        digest.update(reached.__qualname__.encode())
+        digest.update(_source(reached.__code__.co_filename))
+    return f"{function.__name__}_{digest.hexdigest()[:16]}"
+
+
+@cache
+def _is_cached(function: Any) -> bool:
+    """Whether numba has a current index for it beside the source. To ask numba is to import it."""
+    source = Path(function.__code__.co_filename)
+    python = f"py{sys.version_info.major}{sys.version_info.minor}"
+    indexes = source.parent.glob(f"__pycache__/*.{_cache_name(function)}-*.{python}*.nbi")
+    return any(index.stat().st_mtime >= source.stat().st_mtime for index in indexes)
 
 
 @cache

@@ -198,3 +198,20 @@ def test_compiled_code_is_cached_even_for_a_read_only_install(tmp_path):
         return int(count)
 
     assert [hits("nowhere"), hits("home"), hits("home")] == [0, 0, 1]
+
+
+def test_a_shorter_job_is_worth_code_that_is_already_compiled(tmp_path):
+    (tmp_path / "twice.py").write_text("def twice(x):\n    return 2 * x\n")
+    code = """
+from olsim.ot.compiled import PATIENCE, Routine
+from twice import twice
+routine = Routine(twice)
+for share in 0.1, 0.5:
+    routine.expect(share * PATIENCE)
+    print(routine.compiled)
+print('numba' in sys.modules)
+routine.expect(2 * PATIENCE)
+assert routine(2) == 4
+"""
+    assert python(code, tmp_path, NUMBA_CACHE_DIR="") == ["False", "False", "False"]
+    assert python(code, tmp_path, NUMBA_CACHE_DIR="") == ["False", "True", "False"]
