@@ -25,6 +25,15 @@ def most_harmonic(
         stratum = next_below(values, stratum)
         if stratum == -inf:
             break
+        size = 0
+        member = 0
+        for c in range(len(values)):
+            inside = values[c] == stratum
+            size += inside
+            member = c if inside else member
+        if size == 1:  # as it nearly always is under noise
+            count = _least_marked(marks, member, alive, count)
+            continue
         for i in range(count):
             costs[i] = 0.0
         for c in range(len(values)):
@@ -36,16 +45,37 @@ def most_harmonic(
 
 
 @kernel
+def _least_marked(marks: Floats, c: int, alive: Positions, count: int) -> int:
+    """Keep the candidates with the fewest marks from one constraint."""
+    fewest = inf
+    for i in range(count):
+        incurred = marks[c, alive[i]]
+        if incurred < fewest:
+            fewest = incurred
+    kept = 0
+    for i in range(count):
+        candidate = alive[i]
+        alive[kept] = candidate
+        kept += marks[c, candidate] == fewest
+    return kept
+
+
+@kernel
 def weigh(marks: Floats, weights: Floats, first: int, count: int, costs: Floats) -> None:
     """Give each of some consecutive candidates its weighted sum of marks as its cost."""
     first = max(first, 0)  # lets the compiler drop its check for negative indices, and vectorise
     for i in range(count):
         costs[i] = 0.0
-    for c in range(len(weights)):
-        weight = weights[c]
-        if weight != 0:
-            for i in range(count):
-                costs[i] += weight * marks[c, first + i]
+    together = len(weights) - len(weights) % 4
+    for c in range(0, together, 4):  # four at a time, since each pass has a cost of its own
+        w0, w1, w2, w3 = weights[c], weights[c + 1], weights[c + 2], weights[c + 3]
+        for i in range(count):
+            at = first + i
+            cost = costs[i] + w0 * marks[c, at] + w1 * marks[c + 1, at]
+            costs[i] = cost + w2 * marks[c + 2, at] + w3 * marks[c + 3, at]
+    for c in range(together, len(weights)):
+        for i in range(count):
+            costs[i] += weights[c] * marks[c, first + i]
 
 
 @kernel
@@ -65,8 +95,9 @@ def cheapest(alive: Positions, count: int, costs: Floats) -> int:
     limit += TIE * abs(limit)
     kept = 0
     for i in range(count):
-        alive[kept] = alive[i]
-        kept += not costs[i] > limit
+        if not costs[i] > limit:
+            alive[kept] = alive[i]
+            kept += 1
     return kept
 
 

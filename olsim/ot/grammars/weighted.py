@@ -101,7 +101,7 @@ class Weighted(Grammar, frozen=True):
         wanted = np.zeros(len(stack), np.bool_)
         wanted[chosen.rows] = True
         for rows, padding in contests(stack, self._in_reach(stack, weights), wanted):
-            marks = stack.violations[rows.ravel()]
+            marks = stack.violations.take(rows.ravel(), axis=0)
             tableaux, places = np.nonzero(wanted[rows] & ~padding)
             counter = np.min_scalar_type(rows.shape[1])  # bytes add up many times faster
             own = np.zeros(len(tableaux))
@@ -120,7 +120,7 @@ class Weighted(Grammar, frozen=True):
             return np.ones(len(stack), np.bool_)
         sample = np.concatenate(weights, axis=1)
         marks = stack.violations
-        penalties = np.einsum("ij,j->i", marks, sample.mean(axis=1))
+        penalties = product(marks, sample.mean(axis=1, keepdims=True)).ravel()
         least = np.minimum.reduceat(penalties, stack.starts).repeat(stack.sizes)
         tied = np.flatnonzero(penalties == least)
         best = tied[np.searchsorted(tied, stack.starts)].repeat(stack.sizes)
@@ -129,12 +129,13 @@ class Weighted(Grammar, frozen=True):
         if self.strategy in FLOORS:  # a bounded candidate needs weights of 0, even to tie
             zeros = np.count_nonzero(sample == 0, axis=1) / stack.evaluations
             surprise = -np.log(np.maximum(zeros, _RARE / stack.evaluations / 2))
-            reach = np.einsum("ij,j->i", stack.excesses, surprise) < log(stack.evaluations / _RARE)
+            surprises = product(stack.excesses, surprise[:, None]).ravel()
+            reach = surprises < log(stack.evaluations / _RARE)
         rows = np.flatnonzero(reach)
-        margins = marks[rows] - marks[best[rows]]
+        margins = marks.take(rows, axis=0) - marks.take(best[rows], axis=0)
         spread = self.noise * np.sqrt(np.einsum("ij,ij->i", margins, margins))
         rarely = -NormalDist().inv_cdf(_RARE / stack.evaluations)
-        reach[rows] = (penalties - least)[rows] <= rarely * spread
+        reach[rows] = penalties[rows] - least[rows] <= rarely * spread
         reach[best] = True
         return reach
 
