@@ -1,6 +1,5 @@
 """From a table of paradigms to an analysis that the learner is known to learn."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from olsim.suggest.markedness import Suggestion
 from olsim.suggest.pool import Pool
 from olsim.suggest.search import Search
 from olsim.suggest.trial import MOST_STEMS, Outcome, Trial, varied_rows
+from olsim.suggest.unheard import unheard_consonants
 from olsim.suggest.work import Work
 
 _ALLOPHONY = 16
@@ -48,6 +48,8 @@ class Analysis:
     reasons: list[Reason]
     exhausted: bool
     """Whether the search was cut short by the bound on its work."""
+    unheard: list[str]
+    """The consonants that no word has, but a gap needs."""
 
 
 def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
@@ -86,6 +88,7 @@ def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
             for constraint in outcome.constraints[len(general) :]
         ],
         search.cut_short,
+        unheard_consonants(trial, outcome, inventory),
     )
     return replace(analysis, kept=_learnable(analysis, constraints, table))
 
@@ -105,23 +108,14 @@ def _with_allophony(trial: Trial, outcome: Outcome) -> tuple[Trial, Outcome]:
             continue
         refined = both.refine(screened)
         worth_it = not refined.exceptions and refined.complexity < outcome.complexity + _ALLOPHONY
-        if worth_it and list(_gaps(both, refined)) != list(_gaps(trial, outcome)):
+        if worth_it and _gaps(both, refined) != _gaps(trial, outcome):
             trial = both
             outcome = refined
     return trial, outcome
 
 
-def _gaps(trial: Trial, outcome: Outcome) -> Iterator[set[Segments]]:
-    """What the grammar says in each gap."""
-    alternations = trial.alternations
-    grammar = trial.grammar(outcome)
-    affixes = alternations.affix_forms(trial.directions)
-    for row, words in enumerate(alternations.cuts.rows):
-        stem = alternations.stem_form(row, trial.directions)
-        for column, pieces in enumerate(words):
-            if pieces is None and alternations.cuts.is_heard(column):
-                paths = grammar.of(alternations.cuts.input(column, stem, affixes))
-                yield set(map(output_of, paths))
+def _gaps(trial: Trial, outcome: Outcome) -> list[set[Segments]]:
+    return list(trial.gaps(trial.grammar(outcome)))
 
 
 def _salvaged(cuts: Cuts, row: int, trial: Trial, grammar: BestPaths) -> CutRow:

@@ -115,7 +115,8 @@ class Drafter:
         return {key: value for key, value in keys.items() if value}
 
     def _system(self, found: Findings) -> dict[str, Any]:
-        system = {"segments": IPA, "symbols": self.symbols, "gen": found.gen}
+        symbols = {**self.symbols, **{letter: letter for letter in found.unheard}}
+        system = {"segments": IPA, "symbols": symbols, "gen": found.gen}
         return {key: value for key, value in system.items() if value}
 
     def _inventory(self, words: Iterable[str]) -> Inventory:

@@ -35,6 +35,8 @@ class Findings:
     """Whether the bound on work cut the search short."""
     thin: list[str] = field(default_factory=list)
     """The markedness constraints that only a stem or two need."""
+    unheard: list[str] = field(default_factory=list)
+    """The consonants that no word has, but a gap needs."""
 
     @property
     def verdict(self) -> str:
@@ -82,6 +84,7 @@ def paradigm_findings(analysis: Analysis, table: ParadigmTable) -> Findings:
             for reason in analysis.reasons
             if 0 < reason.stems <= _THIN and reason.constraint.definition.keys() & {"ban", "agree"}
         ],
+        analysis.unheard,
     )
 
 

@@ -12,6 +12,7 @@ from olsim.morphology.recutting import Precedents, derived, rederived
 from olsim.ot.bits import members
 from olsim.ot.ranking.bcd import bcd
 from olsim.ot.ranking.rcd import rank
+from olsim.ot.systems.segments.inventory import Inventory, Segments
 from olsim.ot.systems.segments.paths import BestPaths, Path, output_of
 from olsim.suggest.alternations import Alternations, Derivation, Directions
 from olsim.suggest.grammar import build_system
@@ -181,11 +182,17 @@ class Trial:
             self._words[row] = self.derivations(row)
         return {row: failures[row] for row in rows}
 
-    def grammar(self, outcome: Outcome, without: int | None = None) -> BestPaths:
-        """Under a ranking that BCD gives, as the learner's will be."""
+    def grammar(
+        self, outcome: Outcome, without: int | None = None, inventory: Inventory | None = None
+    ) -> BestPaths:
+        """Under a ranking that BCD gives, as the learner's will be.
+
+        An inventory may be given that has more segments after those of the words.
+        """
+        inventory = inventory or self._pool.inventory
         gen = outcome.processes.gen
         suggestions = {c: self._pool.suggestion(c) for c in outcome.constraints}
-        con, system = build_system(gen, list(suggestions.values()), self._pool.inventory)
+        con, system = build_system(gen, list(suggestions.values()), inventory)
         if not suggestions:
             return BestPaths(system, [0])
         rows = ~outcome.evidence.rows_of(outcome.exceptions)
@@ -195,8 +202,17 @@ class Trial:
         if without is not None:
             ranked = [outcome.constraints[c] for c in ranking]
             others = [suggestions[c] for c in ranked if c != without]
-            return BestPaths(build_system(gen, others, self._pool.inventory)[1], range(len(others)))
+            return BestPaths(build_system(gen, others, inventory)[1], range(len(others)))
         return BestPaths(system, ranking)
+
+    def gaps(self, grammar: BestPaths) -> Iterator[set[Segments]]:
+        """What a grammar says in each gap."""
+        cuts = self.alternations.cuts
+        for row, words in enumerate(cuts.rows):
+            stem = self.alternations.stem_form(row, self.directions)
+            for column, pieces in enumerate(words):
+                if pieces is None and cuts.is_heard(column):
+                    yield set(map(output_of, grammar.of(cuts.input(column, stem, self._affixes))))
 
     def recut(self, outcome: Outcome) -> dict[int, CutRow]:
         """The rows that the grammar derives, cut as it derives them."""

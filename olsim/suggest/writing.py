@@ -29,6 +29,9 @@ def paradigm_scenario(
         lines += ["", *_comment(f"{found.coverage} They are gaps in that table:")]
         lines += _comment(", ".join(found.left_over), indent="  ")
     lines += ["", *_listing("The alternations:", found.alternations or ["none"])]
+    if found.unheard:
+        unheard = ", ".join(found.unheard)
+        lines += _comment(f"No word has {unheard}, which symbols adds for the sake of a gap.")
     return _text([*lines, *_system(system, found.constraints)])
 
 

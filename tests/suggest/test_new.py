@@ -58,6 +58,20 @@ def test_a_gap_is_filled_from_either_of_two_allophones(suggest):
     assert suggest(problems.ALLOPHONES)[2] == {"DEF-r8": "laβimo", "r9": "diko"}
 
 
+def test_a_gap_may_have_a_consonant_that_no_word_has(suggest):
+    rows = [*DEVOICING, ["r13", "", "nuʒa"], ["r14", "", "ɡova"], ["r15", "ðan", "ðana"]]
+    draft, learned, filled = suggest(rows)
+    assert learned.outcome == "converged"
+    assert filled == {"r12": "tup", "r13": "nuʃ", "r14": "ɡof"}
+    # No gap needs θ.
+    assert set(tomllib.loads(draft.path.read_text("utf-8"))["system"]["symbols"]) == {"ʃ", "f"}
+
+
+def test_a_consonant_is_not_added_if_heard_words_would_get_it(suggest):
+    rows = "daf dapim|tuf tupim|rax rakim|sax sakim|kaf kapim|lux lukim|xut xutim|ɡan ɡanim|. mitim"
+    assert suggest(table("_ _-PL", rows))[2] == {"r9": "mit"}
+
+
 def test_irregular_words_are_left_over_and_get_no_constraints(suggest):
     draft, learned, _ = suggest([*DEVOICING, ["go", "xod", "ʃela"], ["club", "nob", "noba"]])
     assert list(draft.constraints) == ["Ident(voice)", "*[-son +voice]#"]

@@ -212,6 +212,11 @@ def is_segment(text: str) -> bool:
     return _values(symbols.typed(text), {}) is not None
 
 
+def letter_with(values: str) -> str | None:
+    """The first letter of the IPA that has just these values."""
+    return next((letter for letter, own in _letters().items() if own == values), None)
+
+
 def split(word: str) -> list[str]:
     """A word's symbols as typed, known or not. A stress mark goes with the next vowel."""
     return [symbols.composed(symbol) for symbol, _ in _symbols([word], {}, {})]
