@@ -85,7 +85,9 @@ def test_praat(save, dataset, data):
     width = len(dataset.con)
     values = data.draw(st.tuples(*[st.floats(-1e6, 1e6)] * width))
     fixed = data.draw(st.permutations([1 << c for c in range(width)]))[:3]
-    dataset = replace(dataset, values=values, con=dataset.con.fixing(fixed))
+    dataset = replace(
+        dataset, values=values, con=replace(dataset.con.fixing(fixed), notation="praat")
+    )
     grammar = save(write_praat.ot_grammar(dataset, dataset.grammar()))
     pairs = write_praat.pair_distribution(dataset)
     assert plain(read_dataset(grammar, distribution=save(pairs, "pairs"))) == plain(dataset)

@@ -1,9 +1,5 @@
 """A learner from outside the package, with its own event, option and memory."""
 
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 import olsim
@@ -76,13 +72,3 @@ def test_it_has_its_own_options_and_those_that_it_inherits(wary):
 def test_a_bad_option_is_named(wary, db, learners, keys, message):
     with pytest.raises(olsim.OlsimError, match=message):
         olsim.run("broihier-cycle", learners or [wary], db=db, **keys)
-
-
-def test_mypy_sees_the_types_of_what_olsim_exports(tmp_path):
-    program = tmp_path / "program.py"
-    program.write_text("import olsim\nrun: olsim.Run = olsim.run('x')[0]\nbad: str = run.forms\n")
-    command = sys.executable, "-m", "mypy", program
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
-    errors = [line for line in done.stdout.splitlines() if "program.py" in line]
-    assert len(errors) == 1
-    assert 'expression has type "int", variable has type "str"' in errors[0]

@@ -151,6 +151,7 @@ def test_every_named_query_has_an_answer(db, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     for scenario in ("broihier-cycle", "pbs-voicing", "stress-length-aspiration"):
         olsim.run(scenario, db=db)
+    olsim.run("pater-wlw", ["gla"], budget=50, db=db)
     olsim.explore("broihier-cycle", "broihier", db=db)
     olsim.evolve("stress-length", ["bcd"], language=10, budget=6, generations=2, chains=2, db=db)
     assert [name for name in bundled.queries() if not olsim.query(name, db=db)] == []

@@ -80,8 +80,7 @@ def test_an_interrupted_sweep_resumes(name, jobs, unbroken, cli, db):
     sweep = ["sweep", "broihier-cycle", "--orders", "60000", *(f"-l{x}" for x in LEARNERS)]
     command = [sys.executable, "-m", "olsim", *sweep, f"--jobs={jobs}", "-vv"]
     with subprocess.Popen(command, cwd=cli.folder, stderr=subprocess.PIPE, text=True) as process:
-        batches = (line for line in process.stderr if "batch logged" in line)
-        next(batches), next(batches)
+        next(line for line in process.stderr if "batch logged" in line)
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.stderr.read()
     (experiment,) = olsim.query("FROM experiments", db=db)
