@@ -62,15 +62,20 @@ class Routine:
             return _compile(self.function)(*arguments)
         return self.function(*map(interpreted, arguments))
 
-    def expect(self, seconds: float) -> None:
-        """Compile from now on, if the rest of a job would take this long without."""
-        if not self.compiled and seconds > PATIENCE * _LOADING_SHARE:
-            self.compiled = seconds > PATIENCE or _is_cached(self.function)
+    def expect(self, seconds: float, *, rough: bool = False) -> None:
+        """Compile from now on, if the rest of a job would take this long without.
+
+        Less will do for code that is cached, unless the estimate is `rough`.
+        """
+        if seconds > PATIENCE:
+            self.compiled = True
+        elif seconds > PATIENCE * _LOADING_SHARE and not (rough or self.compiled):
+            self.compiled = _is_cached(self.function)
 
     def charge(self, seconds: float) -> None:
         """Where the rest of a job cannot be foreseen, count what has been spent so far."""
         self._seconds += seconds
-        self.expect(self._seconds)
+        self.expect(self._seconds, rough=True)
 
 
 def interpreted(argument: Any) -> Any:

@@ -58,7 +58,8 @@ class Gearbox:
         if isinstance(automaton, Track):
             return False
         if not self.looping and self._outgrown(automaton) and self.loop:
-            self.loop.hear.expect(self._seconds / self._forms * self._forms_ahead())
+            # A table gains speed as errors thin out, so its pace so far overstates the rest.
+            self.loop.hear.expect(self._seconds / self._forms * self._forms_ahead(), rough=True)
             self.looping = self.loop.hear.compiled
         return not (self.looping or (self._prefers_loop() and self.loop))
 
