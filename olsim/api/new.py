@@ -11,7 +11,7 @@ from olsim.formats.files import StrPath, new_file, require_free, sparing_inputs
 from olsim.formats.kinds import kind_of
 from olsim.formats.text import decoding
 from olsim.ot.errors import OlsimError, unknown
-from olsim.suggest.work import DEFAULT_WORK, Progress, Work
+from olsim.suggest.work import DEFAULT_WORK, Effort, Progress
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def new(
         raise OlsimError("--work bounds the search for a paradigm's analysis; this is no paradigm")
     if symbols and kind == "tableaux":
         raise OlsimError("--symbol defines a segment of words; these are tableaux")
-    steps = Work(work or DEFAULT_WORK, progress)
+    steps = Effort(work or DEFAULT_WORK, progress)
     with decoding(encoding) as decoder:
         text = Drafter(path, source, sheet, encoding, symbols or {}, force).draft(kind, steps)
     if text.table is not None:

@@ -18,9 +18,9 @@ from olsim.suggest.grammar import build_system
 from olsim.suggest.markedness import Suggestion
 from olsim.suggest.pool import Pool
 from olsim.suggest.search import Search
-from olsim.suggest.trial import MOST_STEMS, Outcome, Trial, varied_rows
+from olsim.suggest.trial import MOST_STEMS, Result, Trial, varied_rows
 from olsim.suggest.unheard import unheard_consonants
-from olsim.suggest.work import Work
+from olsim.suggest.work import Effort
 
 _ALLOPHONY = 16
 """The most complexity that is added so that two sounds may each give way to the other."""
@@ -52,7 +52,7 @@ class Analysis:
     """The consonants that no word has, but a gap needs."""
 
 
-def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
+def analyse(table: ParadigmTable, inventory: Inventory, work: Effort) -> Analysis:
     words = list(map(inventory.read, table.words()))
     longest = max(words, key=len)
     if len(longest) > MAX_INPUT_LENGTH:
@@ -93,7 +93,7 @@ def analyse(table: ParadigmTable, inventory: Inventory, work: Work) -> Analysis:
     return replace(analysis, kept=_learnable(analysis, constraints, table))
 
 
-def _with_allophony(trial: Trial, outcome: Outcome) -> tuple[Trial, Outcome]:
+def _with_allophony(trial: Trial, outcome: Result) -> tuple[Trial, Result]:
     """Where two sounds never contrast, let a gap be filled rightly from either of them."""
     if outcome.exceptions or all(map(all, trial.alternations.cuts.rows)):
         return trial, outcome
@@ -114,7 +114,7 @@ def _with_allophony(trial: Trial, outcome: Outcome) -> tuple[Trial, Outcome]:
     return trial, outcome
 
 
-def _gaps(trial: Trial, outcome: Outcome) -> list[set[Segments]]:
+def _gaps(trial: Trial, outcome: Result) -> list[set[Segments]]:
     return list(trial.gaps(trial.grammar(outcome)))
 
 
@@ -135,7 +135,7 @@ def _salvaged(cuts: Cuts, row: int, trial: Trial, grammar: BestPaths) -> CutRow:
     return tuple(words[column] if column in best else None for column in range(len(cuts.templates)))
 
 
-def _reason(constraint: int, trial: Trial, outcome: Outcome, pool: Pool) -> Reason:
+def _reason(constraint: int, trial: Trial, outcome: Result, pool: Pool) -> Reason:
     grammar = trial.grammar(outcome, without=constraint)
     wrong: dict[int, tuple[Segments, Segments]] = {}
     for row in trial.alternations.rows:

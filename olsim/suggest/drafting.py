@@ -19,9 +19,9 @@ from olsim.ot.systems.segments.ipa import ipa_inventory
 from olsim.scenario.word_files import IPA
 from olsim.suggest import writing
 from olsim.suggest.analysis import analyse
-from olsim.suggest.findings import Findings, paradigm_findings, word_list_findings
+from olsim.suggest.findings import Account, paradigm_findings, word_list_findings
 from olsim.suggest.phonotactics import gaps_in
-from olsim.suggest.work import Work
+from olsim.suggest.work import Effort
 
 
 class Texts(NamedTuple):
@@ -30,7 +30,7 @@ class Texts(NamedTuple):
     """For a file beside the scenario, if the source will not do as it is."""
     table_path: Path
     summary: str
-    findings: Findings
+    findings: Account
     notes: Sequence[str]
 
 
@@ -44,12 +44,12 @@ class Drafter:
     symbols: Mapping[str, str]
     force: bool
 
-    def draft(self, kind: Kind, work: Work) -> Texts:
+    def draft(self, kind: Kind, work: Effort) -> Texts:
         if kind == "paradigm":
             return self._paradigm(work)
         return self._word_list() if kind == "words" else self._tableaux()
 
-    def _paradigm(self, work: Work) -> Texts:
+    def _paradigm(self, work: Effort) -> Texts:
         table = read_paradigm(self.source, sheet=self.sheet)
         beside = self._beside("cut")
         if not table.is_cut:
@@ -91,7 +91,7 @@ class Drafter:
             f"{len(dataset.ercs):,} ERCs" if dataset.ercs else f"{len(dataset.tableaux):,} tableaux"
         )
         summary = f"{what} over {len(dataset.con)} constraints."
-        return Texts(scenario, table, beside, summary, Findings(0), dataset.notes)
+        return Texts(scenario, table, beside, summary, Account(0), dataset.notes)
 
     @property
     def _file(self) -> Path | None:
@@ -114,7 +114,7 @@ class Drafter:
         keys = {key: name.as_posix(), "sheet": self.sheet, "encoding": self.encoding}
         return {key: value for key, value in keys.items() if value}
 
-    def _system(self, found: Findings) -> dict[str, Any]:
+    def _system(self, found: Account) -> dict[str, Any]:
         symbols = {**self.symbols, **{letter: letter for letter in found.unheard}}
         system = {"segments": IPA, "symbols": symbols, "gen": found.gen}
         return {key: value for key, value in system.items() if value}

@@ -22,7 +22,7 @@ class SuggestedConstraint(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Findings:
+class Account:
     words: int
     gen: dict[str, Any] = field(default_factory=dict)
     constraints: list[SuggestedConstraint] = field(default_factory=list)
@@ -58,7 +58,7 @@ class Findings:
         )
 
 
-def paradigm_findings(analysis: Analysis, table: ParadigmTable) -> Findings:
+def paradigm_findings(analysis: Analysis, table: ParadigmTable) -> Account:
     inventory = analysis.inventory
     kept = analysis.kept.table(table, inventory)
     cells = analysis.whole.table(table, inventory).cells()
@@ -70,7 +70,7 @@ def paradigm_findings(analysis: Analysis, table: ParadigmTable) -> Findings:
     ]
     constraints = [SuggestedConstraint(*general) for general in analysis.general]
     constraints += [_with_reason(reason, inventory) for reason in analysis.reasons]
-    return Findings(
+    return Account(
         len(table.words()),
         gen_table(analysis.gen, inventory),
         constraints
@@ -88,12 +88,12 @@ def paradigm_findings(analysis: Analysis, table: ParadigmTable) -> Findings:
     )
 
 
-def word_list_findings(gaps: list[Gap], words: int, inventory: Inventory) -> Findings:
+def word_list_findings(gaps: list[Gap], words: int, inventory: Inventory) -> Account:
     constraints = [
         SuggestedConstraint(*constraint, f"Rules out {inventory.spell(example)}, for one.")
         for constraint, example in gaps
     ]
-    return Findings(words, {"delete": True}, [SuggestedConstraint(*IDLE), *constraints])
+    return Account(words, {"delete": True}, [SuggestedConstraint(*IDLE), *constraints])
 
 
 def _with_reason(reason: Reason, inventory: Inventory) -> SuggestedConstraint:

@@ -12,8 +12,8 @@ from math import inf
 
 from olsim.suggest.alternations import Alternations, Directions
 from olsim.suggest.pool import Pool
-from olsim.suggest.trial import Outcome, Trial
-from olsim.suggest.work import Work
+from olsim.suggest.trial import Result, Trial
+from olsim.suggest.work import Effort
 
 _SLACK = 12
 """A proposal is screened only so far past the best, and again if that one disappoints."""
@@ -26,13 +26,13 @@ class _Entry:
     complexity: float
     number: int
     trial: Trial = field(compare=False)
-    outcome: Outcome | None = field(compare=False)
+    outcome: Result | None = field(compare=False)
     expanded: bool = field(default=False, compare=False)
     refined: bool = field(default=False, compare=False)
 
 
 class Search:
-    def __init__(self, pool: Pool, work: Work) -> None:
+    def __init__(self, pool: Pool, work: Effort) -> None:
         self._pool = pool
         self._work = work
         self.cut_short = False
@@ -41,7 +41,7 @@ class Search:
         self._queue: list[_Entry] = []
         self._seen: set[tuple[Alternations, Directions]] = set()
 
-    def best(self, proposals: list[Alternations]) -> tuple[Trial, Outcome]:
+    def best(self, proposals: list[Alternations]) -> tuple[Trial, Result]:
         starts = [self._trial(each, way) for each in proposals for way in each.starts()]
         # The smaller its Gen, the sooner a proposal gives a bound by which to drop the others.
         for trial in sorted(filter(None, starts), key=Trial.gen_complexity):

@@ -19,7 +19,7 @@ from olsim.ot.ranking.rcd import Stage
 from olsim.suggest.faithfulness import Stock
 from olsim.suggest.markedness import ANY_CONSTRAINT, Marks
 from olsim.suggest.pool import Pool
-from olsim.suggest.work import Work
+from olsim.suggest.work import Effort
 
 EXCEPTION = 8
 """The complexity of listing one stem as an exception."""
@@ -51,7 +51,7 @@ class _State(NamedTuple):
     """Those still to explain."""
 
 
-class Evidence:
+class Preferences:
     """Winner-loser pairs over the whole pool: 1 where the winner is preferred, -1 the loser."""
 
     def __init__(
@@ -60,7 +60,7 @@ class Evidence:
         stock: Stock,
         pairs: Sequence[tuple[int, Marks]],
         left_out: int,
-        work: Work,
+        work: Effort,
     ) -> None:
         """Each pair comes with the number of its stem. So many stems are `left_out` already."""
         self._left_out = left_out

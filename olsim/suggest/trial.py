@@ -18,8 +18,8 @@ from olsim.suggest.alternations import Alternations, Derivation, Directions
 from olsim.suggest.grammar import build_system
 from olsim.suggest.pool import Contrast, Pool, is_unfaithful
 from olsim.suggest.rivals import Processes
-from olsim.suggest.selection import ANY_EXCEPTION, EXCEPTION, Evidence
-from olsim.suggest.work import Work
+from olsim.suggest.selection import ANY_EXCEPTION, EXCEPTION, Preferences
+from olsim.suggest.work import Effort
 
 MOST_STEMS = 100
 """The constraints are chosen for a varied sample of the stems, which others join if they fail."""
@@ -42,14 +42,14 @@ Failures = dict[int, list[tuple[Path, Path]]]
 """The rows that come out wrong, with their words and the rivals that beat or tie them."""
 
 
-class Outcome(NamedTuple):
+class Result(NamedTuple):
     complexity: float
     processes: Processes
     constraints: tuple[int, ...]
     exceptions: frozenset[int]
-    evidence: Evidence
+    evidence: Preferences
 
-    def without(self, rows: Collection[int]) -> "Outcome":
+    def without(self, rows: Collection[int]) -> "Result":
         complexity = self.complexity + EXCEPTION * len(rows)
         if rows and not self.exceptions:
             complexity += ANY_EXCEPTION
@@ -77,7 +77,7 @@ class Trial:
         alternations: Alternations,
         directions: Directions,
         pool: Pool,
-        work: Work,
+        work: Effort,
         reversed_too: tuple[Directions, ...] = (),
     ) -> None:
         """The words must also come from the underlying forms of `reversed_too`."""
@@ -107,7 +107,7 @@ class Trial:
             dict.fromkeys(chain(*(self.alternations.derivations(row, way) for way in ways)))
         )
 
-    def screen(self, bound: float, *, thorough: bool = False) -> Outcome | None:
+    def screen(self, bound: float, *, thorough: bool = False) -> Result | None:
         """The simplest constraints for the rivals known so far, if they come under the bound."""
         found = self._selected(self._alone_in_needing(EXCEPTION), bound, thorough)
         if found is None or not thorough:
@@ -118,7 +118,7 @@ class Trial:
             return found
         return self._selected(left_out, found.complexity, thorough) or found
 
-    def _selected(self, left_out: frozenset[int], bound: float, thorough: bool) -> Outcome | None:
+    def _selected(self, left_out: frozenset[int], bound: float, thorough: bool) -> Result | None:
         while True:
             processes = self._processes(left_out)
             spent = self._lexical + processes.complexity
@@ -133,9 +133,9 @@ class Trial:
             left_out |= selection.exceptions
             if self._processes(left_out).gen == processes.gen:
                 total = spent + selection.complexity
-                return Outcome(total, processes, selection.constraints, left_out, evidence)
+                return Result(total, processes, selection.constraints, left_out, evidence)
 
-    def refine(self, outcome: Outcome) -> Outcome:
+    def refine(self, outcome: Result) -> Result:
         """Go on until the evaluator finds no rival that beats a word of the stems that are kept.
 
         If rounds or work run out first, the stems that still fail are left out.
@@ -173,7 +173,7 @@ class Trial:
     def _others(self) -> list[int]:
         return [row for row in self.alternations.rows if row not in self._words]
 
-    def _newcomers(self, outcome: Outcome) -> Failures:
+    def _newcomers(self, outcome: Result) -> Failures:
         """Bring into the sample some of the other stems that come out wrong."""
         room = min(_STEMS_ADDED, MOST_STEMS - len(self._words))
         failures = self._failures(outcome, self._others()) if room else {}
@@ -183,7 +183,7 @@ class Trial:
         return {row: failures[row] for row in rows}
 
     def grammar(
-        self, outcome: Outcome, without: int | None = None, inventory: Inventory | None = None
+        self, outcome: Result, without: int | None = None, inventory: Inventory | None = None
     ) -> BestPaths:
         """Under a ranking that BCD gives, as the learner's will be.
 
@@ -214,7 +214,7 @@ class Trial:
                 if pieces is None and cuts.is_heard(column):
                     yield set(map(output_of, grammar.of(cuts.input(column, stem, self._affixes))))
 
-    def recut(self, outcome: Outcome) -> dict[int, CutRow]:
+    def recut(self, outcome: Result) -> dict[int, CutRow]:
         """The rows that the grammar derives, cut as it derives them."""
         found = self.alternations
         stems = [found.stem_form(row, self.directions) for row in found.rows]
@@ -247,7 +247,7 @@ class Trial:
             if sum(price for need, price in own.items() if users[need] == 1) >= complexity
         )
 
-    def _evidence(self, processes: Processes, left_out: frozenset[int]) -> Evidence:
+    def _evidence(self, processes: Processes, left_out: frozenset[int]) -> Preferences:
         contrasts: dict[tuple[int, Contrast], None] = {}
 
         def add(row: int, winner: Path, losers: Iterator[Path]) -> None:
@@ -268,7 +268,7 @@ class Trial:
             if row not in left_out and processes.allow(loser):
                 add(row, winner, iter([loser]))
         pairs = [(row, self._pool.preferences(contrast)) for row, contrast in contrasts]
-        return Evidence(
+        return Preferences(
             self._pool,
             self._pool.faithfulness.stock(processes.gen),
             pairs,
@@ -276,7 +276,7 @@ class Trial:
             self._work,
         )
 
-    def _failures(self, outcome: Outcome, rows: Iterable[int]) -> Failures:
+    def _failures(self, outcome: Result, rows: Iterable[int]) -> Failures:
         grammar = self.grammar(outcome)
         failures = {}
         for row in rows:

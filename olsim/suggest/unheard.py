@@ -11,7 +11,7 @@ from olsim.ot.systems.segments.inventory import Inventory, amended
 from olsim.ot.systems.segments.ipa import extended, letter_with
 from olsim.ot.systems.segments.paths import output_of
 from olsim.suggest.alternations import Derivation
-from olsim.suggest.trial import Outcome, Trial
+from olsim.suggest.trial import Result, Trial
 
 _MANNER = ("sonorant", "continuant", "nasal", "voice")
 """A change is extended only to consonants that have what its undergoers share of these."""
@@ -19,7 +19,7 @@ _FEWEST_UNDERGOERS = 2
 """One consonant that changes is no class."""
 
 
-def unheard_consonants(trial: Trial, outcome: Outcome, inventory: Inventory) -> list[str]:
+def unheard_consonants(trial: Trial, outcome: Result, inventory: Inventory) -> list[str]:
     """Each is said in some gap, and spoils no word that is heard."""
     if all(map(all, trial.alternations.cuts.rows)):
         return []

@@ -8,7 +8,7 @@ Progress = Callable[[int, int], None]
 """Told the work done so far, and the bound."""
 
 
-class Work:
+class Effort:
     """One step weighs one pair of candidates against the whole pool, or evaluates one input."""
 
     def __init__(self, bound: int = DEFAULT_WORK, progress: Progress | None = None) -> None:

@@ -7,14 +7,14 @@ from textwrap import wrap
 from typing import Any
 
 from olsim.ot.dataset import Dataset
-from olsim.suggest.findings import Findings, SuggestedConstraint
+from olsim.suggest.findings import Account, SuggestedConstraint
 
 _WIDTH = 98
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]")
 
 
 def paradigm_scenario(
-    title: str, origin: str, keys: Mapping[str, Any], system: Mapping[str, Any], found: Findings
+    title: str, origin: str, keys: Mapping[str, Any], system: Mapping[str, Any], found: Account
 ) -> str:
     """`keys` say where the words are, and `system` is all of that table but the constraints."""
     cuts = [f"{name}: {forms}" for name, forms in found.affixes.items()]
@@ -36,7 +36,7 @@ def paradigm_scenario(
 
 
 def word_list_scenario(
-    title: str, origin: str, keys: Mapping[str, Any], system: Mapping[str, Any], found: Findings
+    title: str, origin: str, keys: Mapping[str, Any], system: Mapping[str, Any], found: Account
 ) -> str:
     lines = [
         *_preamble(origin),

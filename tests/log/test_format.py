@@ -78,7 +78,7 @@ def test_the_tables_change_only_with_the_format_version(db, tmp_path):
 
 
 def test_a_released_format_is_frozen():
-    assert FORMAT_VERSION in FROZEN or olsim.__version__ == "0.1.0" or "dev" in olsim.__version__
+    assert FORMAT_VERSION in FROZEN or "dev" in olsim.__version__
 
 
 def test_a_migration_restates_settings_and_fills_columns(tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ QUIET, UNPARSED, UPDATED, REVISED = range(4)
 """What a step comes to: no error; an error and no more; an update; one that changes the order."""
 
 
-class Runs(NamedTuple):
+class Listeners(NamedTuple):
     """All but `wanted` have a row for each run."""
 
     heard: NDArray[np.int32]
@@ -86,7 +86,7 @@ def loop_of(listen: Listener, choose: Chooser, rule: Rule) -> Routine:
         settings: Settings,
         work: Work,
         memo: Memo,
-        runs: Runs,
+        runs: Listeners,
         first_step: int,
         meant: int,
         record: Record,

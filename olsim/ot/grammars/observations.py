@@ -15,7 +15,7 @@ from olsim.ot.readings import BareErc
 from olsim.ot.tableau import Tableau
 
 
-class Fit(NamedTuple):
+class Closeness(NamedTuple):
     accuracy: float
     """One less the total variation distance from the data, averaged over the inputs."""
     distance: float
@@ -48,11 +48,11 @@ class Observations:
         chances = np.bincount(self._owners, grammar.chances(self._chosen))
         return np.minimum(chances, 1.0)
 
-    def fit(self, predicted: Floats) -> Fit:
+    def fit(self, predicted: Floats) -> Closeness:
         shortfall = np.maximum(self.observed - predicted, 0)
         distances = np.bincount(self._inputs, shortfall)
         likelihood = float(self.frequencies @ np.log(predicted)) if predicted.all() else None
-        return Fit(1 - float(distances.mean()), float(distances.max()), likelihood)
+        return Closeness(1 - float(distances.mean()), float(distances.max()), likelihood)
 
 
 @lru_cache(maxsize=1)  # the languages of a sweep share their tableaux

@@ -7,7 +7,7 @@ from olsim.learners.lexicon import Lexicon
 from olsim.learners.state import State
 from olsim.ot.data import Datum, Word
 from olsim.ot.grammars.base import Grammar
-from olsim.ot.grammars.observations import Fit, Observations
+from olsim.ot.grammars.observations import Closeness, Observations
 from olsim.ot.grammars.stack import Floats
 from olsim.ot.readings import BareErc
 from olsim.ot.universe import Universe
@@ -55,7 +55,7 @@ def fits(grammar: Grammar, condition: Condition) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def _fit(grammar: Grammar, community: Community) -> Fit:
+def _fit(grammar: Grammar, community: Community) -> Closeness:
     return _observations(community).fit(_predicted(grammar, community))
 
 

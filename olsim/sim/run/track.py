@@ -7,7 +7,7 @@ from time import thread_time
 import numpy as np
 from msgspec.structs import replace
 
-from olsim.learners.loop.hearing import QUIET, REVISED, UNPARSED, UPDATED, Memo, Record, Runs
+from olsim.learners.loop.hearing import QUIET, REVISED, UNPARSED, UPDATED, Listeners, Memo, Record
 from olsim.learners.loop.learner import Loop
 from olsim.learners.state import State
 from olsim.ot.hierarchy import as_values, by_value
@@ -61,7 +61,7 @@ class Track(Automaton):
             within = wanted[(start <= wanted) & (wanted < stop)] - start
             snapshots = np.empty((len(runs), len(within), values.shape[1]))
             resting = np.zeros(len(runs), np.bool_)
-            batch = Runs(heard, values, *keys, within, snapshots, resting)
+            batch = Listeners(heard, values, *keys, within, snapshots, resting)
             record = self._hear(batch, step + start)
             self._number_states(batch, record, out=after[:, start:stop])
             if self._transcript:
@@ -86,7 +86,7 @@ class Track(Automaton):
         """A row for each state."""
 
     @abstractmethod
-    def _number_states(self, batch: Runs, record: Record, out: Ids) -> None:
+    def _number_states(self, batch: Listeners, record: Record, out: Ids) -> None:
         """Give the states after the steps of a stretch, or at least those that are wanted."""
 
     @abstractmethod
@@ -102,7 +102,7 @@ class Track(Automaton):
             yield start, stop
             start = stop
 
-    def _hear(self, batch: Runs, first_step: int) -> Record:
+    def _hear(self, batch: Listeners, first_step: int) -> Record:
         hear, forms, settings, work, callback = self.loop
         record = self._record(*batch.heard.shape)
         memo = Memo.of(len(self.data))
@@ -124,7 +124,7 @@ class ValuesTrack(Track):
     def _values_of(self, states: Ids) -> Floats:
         return np.array([self.states[state].values for state in states.tolist()], np.float64)
 
-    def _number_states(self, batch: Runs, record: Record, out: Ids) -> None:
+    def _number_states(self, batch: Listeners, record: Record, out: Ids) -> None:
         blank = self.states[BLANK].grammar
         first = len(self.states)
         rows = batch.snapshots.reshape(-1, len(self.learner.con)).tolist()
@@ -153,7 +153,7 @@ class StrataTrack(Track):
         levels = b"".join([self._hierarchies.keys[state] for state in states.tolist()])
         return -np.frombuffer(levels, np.int16).reshape(len(states), -1).astype(np.float64)
 
-    def _number_states(self, batch: Runs, record: Record, out: Ids) -> None:
+    def _number_states(self, batch: Listeners, record: Record, out: Ids) -> None:
         rows = record.levels.view(f"V{record.levels[0].nbytes}").ravel()
         out[:] = np.array(self._numbered(rows.tolist()), np.int32).take(record.grammars)
 
