@@ -1,49 +1,31 @@
 """Run every benchmark. Those with a peer run on one core, where the system can pin a process."""
 
 import os
+import subprocess
+import sys
 from argparse import ArgumentParser
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 
-from benchmarks import (
-    commands,
-    discrete,
-    fitting,
-    generations,
-    lexicon,
-    logged_run,
-    loops,
-    pages,
-    paradigms,
-    phonotactics,
-    praat,
-    problem_sets,
-    ranking,
-    storing,
-    stress,
-    sweeps,
-)
+from benchmarks import praat
 from benchmarks.timing import timed
 
+ON_EVERY_CORE = ("commands", "pages")
 ON_ONE_CORE = (
-    *(logged_run, sweeps, loops, discrete, ranking, fitting),
-    *(lexicon, phonotactics, paradigms, generations, storing),
+    *("logged_run", "sweeps", "loops", "discrete", "ranking", "fitting"),
+    *("lexicon", "phonotactics", "paradigms", "generations", "storing"),
 )
 STRESS_SEEDS = 5
 
 
-def run(benchmark: ModuleType, *arguments: object) -> float:
-    print(f"\n{benchmark.__name__}", flush=True)
-    _, seconds = timed(partial(benchmark.main, *arguments))
-    print(f"{benchmark.__name__} took {seconds:.0f} s", flush=True)
+def run(name: str, *arguments: object) -> float:
+    """In a process of its own, which has no other's peak of memory, nor threads for other cores."""
+    module = f"benchmarks.{name}"
+    print(f"\n{module}", flush=True)
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    _, seconds = timed(partial(subprocess.run, command, check=True))
+    print(f"{module} took {seconds:.0f} s", flush=True)
     return seconds
-
-
-def pin_to_one_core() -> None:
-    if hasattr(os, "sched_setaffinity"):
-        for thread in Path("/proc/self/task").iterdir():
-            os.sched_setaffinity(int(thread.name), {min(os.sched_getaffinity(0))})
 
 
 def main() -> None:
@@ -52,15 +34,15 @@ def main() -> None:
     parser.add_argument("--problem-sets", type=Path, help="a folder of tables of paradigms")
     given = parser.parse_args()
 
-    seconds = run(commands) + run(pages)
-    pin_to_one_core()
+    seconds = sum(map(run, ON_EVERY_CORE))
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     factor = praat.machine_factor()
     print(f"\nPraat's loop runs {factor:.2f} times as fast as on the reference machine")
-    for benchmark in ON_ONE_CORE:
-        seconds += run(benchmark)
-    seconds += run(stress, given.languages, STRESS_SEEDS)
+    seconds += sum(map(run, ON_ONE_CORE))
+    seconds += run("stress", *filter(None, [given.languages]), "--seeds", STRESS_SEEDS)
     if given.problem_sets:
-        seconds += run(problem_sets, given.problem_sets)
+        seconds += run("problem_sets", given.problem_sets)
     else:
         print("\nbenchmarks.problem_sets was left out, as it needs --problem-sets")
     print(f"\nAll took {seconds / 60:.0f} minutes.")

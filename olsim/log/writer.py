@@ -71,8 +71,11 @@ class Writer:
             self._bytes += sum(a.nbytes for rows in parcel.tables for a in rows.arrays.values())
         now = time.monotonic()
         wait = min(max((now - self._began) * _WAIT_SHARE, _SHORTEST_WAIT), _LONGEST_WAIT)
-        if self._bytes > _MOST_BYTES or now - self._last_turn > wait:
-            time.sleep(max(0.0, self._last_turn + _PAUSE - now))
+        pause_left = self._last_turn + _PAUSE - now
+        # The pause is better spent learning than sleeping, for as long as memory allows.
+        room = _MOST_BYTES if pause_left <= 0 else 2 * _MOST_BYTES
+        if self._bytes > room or now - self._last_turn > wait:
+            time.sleep(max(0.0, pause_left))
             self.flush()
 
     def flush(self, *, insist: bool = True) -> None:
