@@ -1,9 +1,9 @@
 """A scenario: the constraints, the speakers and the learners of an experiment."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -18,30 +18,31 @@ from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
 from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
+from olsim.scenario.datasets import dataset_of
 from olsim.scenario.document import Document, open_document, override, reads_a_file
 from olsim.scenario.held_out import Item, read_items
 from olsim.scenario.languages import Languages
+from olsim.scenario.learning import read_budget, read_learner, read_probe_every, read_tolerance
 from olsim.scenario.section import Natural, Positive, Probability, Section
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
 from olsim.scenario.universe import UNIVERSE_KEYS, Counted, read_universe
 from olsim.scenario.words import WORD_KEYS, listed_words, lookalikes
 
-__all__ = ["Document", "Scenario"]
+__all__ = [
+    "BareErc",
+    "Counted",
+    "Document",
+    "Item",
+    "OptionError",
+    "Positive",
+    "Probability",
+    "Scenario",
+    "Tableau",
+]
 
-MAX_BUDGET = 10_000_000
-_FORMS_PER_DATUM = 100
-DEFAULT_TOLERANCE = 0.1
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 DEFAULT_LEXICON_LEARNERS = ("cpr", "cpr-search")
 
-_ONLY_CONTENDERS = (
-    "The tableaux leave out harmonically bounded candidates. A constraint that does no work among "
-    "the rest may still be what bounds them."
-)
-OWN_INPUTS = (
-    "With no lexicon, each word is taken as its own input, so no alternation is accounted for. "
-    "The learner cpr-search finds one."
-)
 _CANDIDATES_CHOSEN = {
     "unbounded": "For weights, each tableau lists every candidate that no other bounds.",
     "all": "For these weights, each tableau lists all of Gen's candidates.",
@@ -128,7 +129,8 @@ class Scenario:
 
     def strategy_of(self, name: str, learner: type[Learner]) -> str | None:
         """How a learner's grammar would decide here."""
-        return self._learner(name, learner, DEFAULT_BUDGET).blank().grammar.strategy
+        made = read_learner(self.top, self.universe, name, learner, DEFAULT_BUDGET)
+        return made.blank().grammar.strategy
 
     @cached_property
     def document(self) -> Document:
@@ -207,10 +209,10 @@ class Scenario:
         if learner.lexical and "system" not in top:
             raise top.error(f"{name} learns underlying forms, so it needs a [system]")
         community = self.community(lexical=learner.lexical)
-        budget = self._budget(community)
+        budget = read_budget(top, community)
         # Under noise a learner that is right now may be wrong at the next form.
         stop_early = top.get("stop_early", bool, not community.noisy)
-        made = self._learner(name, learner, budget, varies=community.varies)
+        made = read_learner(top, self.universe, name, learner, budget, varies=community.varies)
         try:
             self.universe.gen.require_candidates_for(made.blank().grammar.strategy)
             made.admit(community.meant)
@@ -223,8 +225,8 @@ class Scenario:
             order=self.order([learner]),
             seed=top.get("seed", Natural, 0),
             stop_early=stop_early and not community.stream and not learner.hears_whole_budget,
-            probe_every=self._probe_every(community),
-            tolerance=self._tolerance(made),
+            probe_every=read_probe_every(top, community),
+            tolerance=read_tolerance(top, made),
         )
 
     def dataset(self) -> Dataset:
@@ -242,84 +244,4 @@ class Scenario:
         test = read_items(self.top, self.universe, data)
         held_out = {item.input for item in test}
         data = [(datum, frequency) for datum, frequency in data if datum.input not in held_out]
-        return self.dataset_of(data, test)
-
-    def dataset_of(self, data: Counted, test: Sequence[Item] = ()) -> Dataset:
-        """Some data, with the scenario's settings and its base."""
-        settings = read_settings(self.top, self.universe.con)
-        observed: dict[Tableau, dict[str, float]] = {t: {} for t in self._tableaux(data, test)}
-        if self.universe.gen.candidates != "all":
-            settings = replace(settings, notes=(*settings.notes, _ONLY_CONTENDERS))
-        if any(datum.word for datum, _ in data):
-            settings = replace(settings, notes=(*settings.notes, OWN_INPUTS))
-        ercs: dict[str, BareErc] = {}
-        for datum, frequency in data:
-            if len(datum.readings) > 1 and not datum.hidden:
-                raise self.top.error(
-                    f"'{datum.label}' has several readings, which no table can hold"
-                )
-            reading = datum.readings[0]
-            if isinstance(reading, BareErc):
-                ercs[reading.label] = reading
-                continue
-            form = reading.tableau.overt[reading.winner] if datum.hidden else reading.candidate
-            heard = observed.setdefault(reading.tableau, {})
-            heard[form] = heard.get(form, 0) + frequency
-        return replace(
-            settings,
-            tableaux=tuple(observed),
-            observed=tuple(observed.values()),
-            ercs=tuple(ercs.values()),
-        )
-
-    def _tableaux(self, data: Counted, test: Sequence[Item]) -> list[Tableau]:
-        """One for each input of the base, the data and the test, but no unasked-for strings."""
-        segments = self.universe.segments
-        base = () if segments and segments.stand_in.by_default else self.universe.tableaux
-        tested = [item.tableau for item in test if item.tableau]
-        heard = [datum.mappings[0].tableau for datum, _ in data if datum.mappings]
-        ordered = [*heard, *base, *tested] if segments else [*base, *heard, *tested]
-        # An output that cannot win is heard in a tableau of its own, which takes the input's place.
-        chosen = {tableau.input: tableau for tableau in [*ordered, *heard]}
-        return list(chosen.values())
-
-    def _tolerance(self, learner: Learner) -> float | None:
-        # A grammar's distribution knows nothing of rankings that are fixed under noise.
-        enforced = getattr(learner.options, "fixed_rankings", None) == "evaluations"
-        default = "optima" if enforced and learner.con.fixed else "distribution"
-        judge = self.top.get("judge", Literal["distribution", "optima"], default)
-        tolerance: float = self.top.get("tolerance", Probability, DEFAULT_TOLERANCE)
-        if judge == "distribution" and learner.blank().grammar.probabilistic:
-            return tolerance
-        return None
-
-    def _budget(self, community: Community) -> int:
-        default = min(max(DEFAULT_BUDGET, _FORMS_PER_DATUM * len(community.meant)), MAX_BUDGET)
-        kind = Annotated[int, msgspec.Meta(ge=1, le=MAX_BUDGET)]
-        if community.stream:
-            return int(min(self.top.get("budget", kind, MAX_BUDGET), len(community.stream.data)))
-        return int(self.top.get("budget", kind, default))
-
-    def _probe_every(self, community: Community) -> float | None:
-        every: float | None = self.top.get("probe_every", Positive, None)
-        times = community.stream.times if community.stream else None
-        if every and times is not None and (times[1:] < times[:-1]).any():
-            raise self.top.error("the stream's times must then never go back", "probe_every")
-        return every
-
-    def _learner(
-        self, name: str, learner: type[Learner], budget: int, *, varies: bool = False
-    ) -> Learner:
-        top = self.top
-        types = learner.option_types()
-        settings = {key: top.get(key, kind) for key, kind in types.items() if key in top}
-        if varies and top.table.get("judge") != "optima":
-            settings = learner.defaults_under_variation() | settings
-        if "budget" in types:
-            settings["budget"] = budget
-        try:
-            return learner(self.universe, learner.configure(**settings))
-        except OptionError as error:
-            raise top.error(str(error), error.key) from error
-        except OlsimError as error:
-            raise top.error(f"learner {name}: {error}") from error
+        return dataset_of(self.top, self.universe, data, test)

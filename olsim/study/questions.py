@@ -10,7 +10,8 @@ from olsim.ot.data import Datum
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.grammars.predictions import Question
-from olsim.scenario import OWN_INPUTS, Scenario
+from olsim.scenario import Scenario
+from olsim.scenario.datasets import OWN_INPUTS, dataset_of
 from olsim.scenario.held_out import Item, listed_tests
 from olsim.study.wording import listed
 
@@ -66,7 +67,7 @@ class Questions:
             else:
                 lost.append(datum.label)
         gaps = [Item(gap.input, gap.tableau, {}) for gap in self.unheard()]
-        dataset = self.scenario.dataset_of(data, gaps)
+        dataset = dataset_of(self.scenario.top, self.scenario.universe, data, gaps)
         notes = ["Each word's input is made of the underlying forms that the run learned."]
         if lost:
             notes.append(f"From those, Gen does not make {listed(lost)}, which are left out.")
