@@ -8,37 +8,25 @@ from typing import Any
 import msgspec
 
 from olsim.learners.base import Learner
-from olsim.learners.options import DEFAULT_BUDGET, OptionError
+from olsim.learners.options import DEFAULT_BUDGET
 from olsim.learners.registry import find_learner
 from olsim.ot.data import hopeless
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError
-from olsim.ot.readings import BareErc
-from olsim.ot.tableau import Tableau
 from olsim.ot.universe import Universe
 from olsim.scenario.condition import Community, Condition, Order
 from olsim.scenario.data import LISTING_KEYS, NAMING_KEYS, dataset_in, read_settings, spelled_out
 from olsim.scenario.datasets import dataset_of
 from olsim.scenario.document import Document, open_document, override, reads_a_file
-from olsim.scenario.held_out import Item, read_items
+from olsim.scenario.held_out import read_items
 from olsim.scenario.languages import Languages
 from olsim.scenario.learning import read_budget, read_learner, read_probe_every, read_tolerance
-from olsim.scenario.section import Natural, Positive, Probability, Section
+from olsim.scenario.section import Natural, Section
 from olsim.scenario.speakers import SPEAKER_KEYS, read_community
-from olsim.scenario.universe import UNIVERSE_KEYS, Counted, read_universe
+from olsim.scenario.universe import UNIVERSE_KEYS, read_universe
 from olsim.scenario.words import WORD_KEYS, listed_words, lookalikes
 
-__all__ = [
-    "BareErc",
-    "Counted",
-    "Document",
-    "Item",
-    "OptionError",
-    "Positive",
-    "Probability",
-    "Scenario",
-    "Tableau",
-]
+__all__ = ["Document", "Scenario"]
 
 DEFAULT_LEARNERS = ("cd", "broihier", "conservative", "bcd")
 DEFAULT_LEXICON_LEARNERS = ("cpr", "cpr-search")
