@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from distributed import LocalCluster
@@ -79,7 +80,11 @@ def test_the_number_of_jobs_changes_nothing(unbroken, db):
 def test_an_interrupted_sweep_resumes(name, jobs, unbroken, cli, db):
     sweep = ["sweep", "broihier-cycle", "--orders", "60000", *(f"-l{x}" for x in LEARNERS)]
     command = [sys.executable, "-m", "olsim", *sweep, f"--jobs={jobs}", "-vv"]
-    with subprocess.Popen(command, cwd=cli.folder, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl-C, and would pass that on to the sweep.
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=cli.folder, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c
+    ) as process:
         next(line for line in process.stderr if "batch logged" in line)
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.stderr.read()
