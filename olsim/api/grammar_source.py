@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from olsim.experiment.rebuilding import read_ending
 from olsim.experiment.stored import read_scenario
 from olsim.formats.files import StrPath
+from olsim.learners.options import Amount
 from olsim.learners.state import State
 from olsim.log.connection import Connection, open_log
 from olsim.log.sql import value
@@ -21,7 +22,6 @@ from olsim.ot.grammars.strategies import revalued
 from olsim.scenario import Scenario
 from olsim.scenario.effects import refuse_learning_keys
 from olsim.scenario.grammar import GIVEN, VALUE_KEYS, stated_grammar
-from olsim.scenario.section import Amount
 from olsim.study.wording import listed
 
 _CHOOSING_KEYS = ("language", "target", "stream", "test")

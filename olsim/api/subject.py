@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from olsim.formats.files import StrPath
+from olsim.learners.options import Amount
 from olsim.ot.dataset import Dataset
 from olsim.ot.errors import OlsimError, unknown
 from olsim.ot.grammars.base import Grammar
@@ -12,7 +13,6 @@ from olsim.ot.ranking.rankers import ALGORITHMS
 from olsim.scenario import Scenario
 from olsim.scenario.effects import refuse_learning_keys
 from olsim.scenario.grammar import GIVEN, VALUE_KEYS
-from olsim.scenario.section import Amount
 
 
 class Subject(NamedTuple):

@@ -56,13 +56,15 @@ def check_effects(runs: Sequence[tuple[str, Scenario, Condition]]) -> list[str]:
         for key in idle.keys() & scenario.top.table.keys():
             reasons.setdefault(key, {})[idle[key]] = None
             tops[key] = scenario.top
-    notes = []
-    for key in sorted(reasons.keys() - effective):
-        why = "; ".join(reasons[key])
-        if key in tops[key].overridden:
-            raise tops[key].error(f"it would have no effect: {why}", key)
-        notes.append(f"The scenario's '{key}' has no effect here: {why}.")
-    return notes
+    idle_keys = sorted(reasons.keys() - effective)
+    return [refuse_or_note(tops[key], key, "; ".join(reasons[key])) for key in idle_keys]
+
+
+def refuse_or_note(top: Section, key: str, why: str) -> str:
+    """Refuse a key with no effect if it was just set. Otherwise give the note on it."""
+    if key in top.overridden:
+        raise top.error(f"it would have no effect: {why}", key)
+    return f"The scenario's '{key}' has no effect here: {why}."
 
 
 def _idle(name: str, scenario: Scenario, condition: Condition) -> Iterator[tuple[str, str]]:

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from olsim.learners.options import EVALUATION_NOISE, initial_hierarchy
+from olsim.learners.options import EVALUATION_NOISE, Amount, initial_hierarchy
 from olsim.ot.con import Con
 from olsim.ot.grammars.base import Grammar
 from olsim.ot.grammars.strata import Stratified
 from olsim.ot.grammars.strategies import with_values
 from olsim.ot.grammars.weighted import MAXENT
 from olsim.scenario.data import read_settings
-from olsim.scenario.section import Amount, Section
+from olsim.scenario.section import Section
 
 GIVEN = "as given"
 """The origin of a grammar that was not learned."""

@@ -12,7 +12,6 @@ from olsim.ot.errors import OlsimError, unknown
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
 Natural = Annotated[int, msgspec.Meta(ge=0, lt=1 << 62)]
-Amount = Annotated[float, msgspec.Meta(ge=0, le=1e15)]
 Positive = Annotated[float, msgspec.Meta(ge=1e-6, le=1e15)]
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from olsim.learners.options import Amount
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
 from olsim.scenario import forms
@@ -13,7 +14,7 @@ from olsim.scenario.condition import Community, Speaker, TokenStream
 from olsim.scenario.forms import FormIndex
 from olsim.scenario.held_out import read_items
 from olsim.scenario.languages import Corpus, Languages, Says
-from olsim.scenario.section import Amount, Positive, Probability, Section
+from olsim.scenario.section import Positive, Probability, Section
 from olsim.scenario.universe import Counted
 
 SPEAKER_KEYS = ("forms", "frequencies", "weigh", "opening", "rate", "onset", "noise", "says")

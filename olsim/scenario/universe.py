@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from olsim.learners.options import Amount
 from olsim.ot.con import Con, Notation
 from olsim.ot.data import Datum
 from olsim.ot.errors import OlsimError
@@ -12,7 +13,7 @@ from olsim.ot.gen import Gen, Listed
 from olsim.ot.tableau import MAX_VIOLATIONS, Tableau, slashed
 from olsim.ot.universe import Universe
 from olsim.scenario.data import dataset_in
-from olsim.scenario.section import Amount, Section
+from olsim.scenario.section import Section
 
 UNIVERSE_KEYS = (
     *("constraints", "tableaux", "data", "system", "inputs", "generator"),

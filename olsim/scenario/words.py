@@ -11,9 +11,10 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
+from olsim.learners.options import Amount
 from olsim.ot.data import Morpheme, Word
 from olsim.ot.errors import OlsimError
-from olsim.scenario.section import Amount, Section
+from olsim.scenario.section import Section
 
 if TYPE_CHECKING:
     from olsim.ot.systems.features import Shape, Units

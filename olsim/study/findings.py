@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TypeVar
 
-from olsim.log.connection import Connection, records
+from olsim.log.connection import records
 from olsim.sim.run.outcome import Outcome
-from olsim.study import wording
 from olsim.study.estimate import ConditionKey, estimates, wilson
+from olsim.study.logged import LoggedExperiment
 from olsim.study.predictors import Predictor, predictors
 from olsim.study.summary import (
     OVERGENERATES,
@@ -28,19 +28,7 @@ PLACES = 4
 """The commonest endings that are counted one by one."""
 
 
-class Findings:
-    """Each part is worked out when it is first asked for, so the log must still be open."""
-
-    def __init__(self, log: Connection, experiment_id: int) -> None:
-        self.log = log
-        self.id = experiment_id
-        (self.experiment,) = records(log, "FROM experiments WHERE experiment_id = ?", self.id)
-
-    @property
-    def unfinished(self) -> str | None:
-        """The warning that goes with anything shown of a sweep that was cut short."""
-        return wording.unfinished(self.experiment["finished_runs"], self.experiment["planned_runs"])
-
+class Findings(LoggedExperiment):
     @cached_property
     def endings(self) -> list[Ending]:
         return read_endings(self.log, self.id)

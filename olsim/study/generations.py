@@ -7,10 +7,11 @@ from functools import cached_property
 from math import ceil
 from typing import Any
 
-from olsim.log.sql import Connection, records
+from olsim.log.sql import records
 from olsim.sim.explore.exploration import tidy
 from olsim.study import wording
 from olsim.study.estimate import ConditionKey, estimates
+from olsim.study.logged import LoggedExperiment
 
 
 @dataclass(frozen=True)
@@ -53,18 +54,7 @@ class Lineage:
     exact: ExactChain | None
 
 
-class Generations:
-    """Each part is worked out when it is first asked for, so the log must still be open."""
-
-    def __init__(self, log: Connection, experiment_id: int) -> None:
-        self.log = log
-        self.id = experiment_id
-        (self.experiment,) = records(log, "FROM experiments WHERE experiment_id = ?", self.id)
-
-    @property
-    def unfinished(self) -> str | None:
-        return wording.unfinished(self.experiment["finished_runs"], self.experiment["planned_runs"])
-
+class Generations(LoggedExperiment):
     @cached_property
     def lineages(self) -> list[Lineage]:
         """Those that have runs, in the order of the plan."""

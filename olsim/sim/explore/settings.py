@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from olsim.ot.errors import OlsimError
 from olsim.scenario import Scenario
+from olsim.scenario.effects import refuse_or_note
 
 ORDERS = ("sampled", "reshuffled")
 
@@ -33,13 +34,7 @@ def order_to_explore(scenario: Scenario, asked: str | None) -> str:
 def idle_keys(scenario: Scenario) -> list[str]:
     """A note for each key of the scenario that has no effect. One that was just set is refused."""
     top = scenario.top
-    notes = []
-    for key, why in _idle(scenario):
-        if key in top.overridden:
-            raise top.error(f"it would have no effect: {why}", key)
-        if key in top:
-            notes.append(f"The scenario's '{key}' has no effect here: {why}.")
-    return notes
+    return [refuse_or_note(top, key, why) for key, why in _idle(scenario) if key in top]
 
 
 def _idle(scenario: Scenario) -> Iterator[tuple[str, str]]:
